@@ -1,5 +1,9 @@
 """The `co2lib` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
+import io
+import signal
+import sys
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -12,11 +16,33 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 class _Commands(click.Group):
+    """Every way in which a command can end takes one line."""
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):  # a Windows pipe has no ₂, for example
+                stream.reconfigure(errors="backslashreplace")
+        return super().main(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
+        usual = signal.signal(signal.SIGTERM, signal.default_int_handler)  # `kill` is as Ctrl-C
         try:
-            return super().invoke(ctx)
-        except InputError as error:
+            with warnings.catch_warnings():
+                warnings.showwarning = _show_warning
+                return super().invoke(ctx)
+        except (InputError, OSError) as error:
+            if isinstance(error, BrokenPipeError):
+                raise
             raise click.ClickException(str(error)) from error
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            raise SystemExit(130) from None
+        finally:
+            signal.signal(signal.SIGTERM, usual)
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    click.echo(f"Warning: {message}", err=True)
 
 
 @click.group(cls=_Commands, context_settings={"show_default": True})

@@ -7,11 +7,13 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import pandas as pd
+import papermill
 import pytest
 
 from co2lib.publish import commands
 from co2lib.report import parameters, sources
 
+pytestmark = pytest.mark.book
 TINY = {
     "egmpa_svr": "runs=2 iterations=3 dim=4 repeats=2 population=6 tuning_iterations=1",
     "lwssa_mlp": "runs=2 iterations=3 ablation_iterations=3 repeats=2 training_iterations=3 "
@@ -37,6 +39,10 @@ def test_a_notebook_is_clean_and_uses_every_parameter(chapter):
     assert not any(cell.get("outputs") for cell in cells)
     assert len(sources.tagged(chapter, "solution")) >= 3
     code = [c.source for c in cells if c.cell_type == "code"][1:]
+    assert set(papermill.inspect_notebook(sources.notebook_path(chapter))) == set(
+        parameters.declared(chapter)
+    )
+    assert len(sources.tagged(chapter, "install")) == 1
     implied = {"chapter.read(": "data sheet where", "chapter.series(": "target inputs time"}
     text = " ".join([*code, *(names for call, names in implied.items() if call in "".join(code))])
     for name, parameter in parameters.declared(chapter).items():

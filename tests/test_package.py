@@ -1,8 +1,11 @@
 import ast
 import os
+import re
 import subprocess
 import sys
+import tomllib
 import zipfile
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import co2lib
@@ -43,3 +46,16 @@ def test_a_part_imports_only_the_parts_below_it():
             if isinstance(node, ast.ImportFrom) and node.module.startswith("co2lib"):
                 parts = node.module.split(".")[1:2] or [name.name for name in node.names]
                 assert set(parts) <= set(allowed), path
+
+
+def test_every_imported_package_is_declared():
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))["project"]
+    declared = {re.match(r"[\w-]+", each)[0] for each in project["dependencies"]}
+    imported = set()
+    for path in (REPOSITORY / "co2lib").rglob("*.py"):
+        imported |= set(
+            re.findall(r"^ *(?:from (?=\S+ import)|import )(\w+)", path.read_text("utf-8"), re.M)
+        )
+    providers = packages_distributions()
+    for module in imported - sys.stdlib_module_names - {"co2lib", "distributed"}:
+        assert declared & {name.lower().replace("_", "-") for name in providers[module]}, module

@@ -15,6 +15,7 @@ import pandas as pd
 import pytest
 import yaml
 
+pytestmark = pytest.mark.book
 REPOSITORY = Path(__file__).parent.parent
 PARTS = yaml.safe_load((REPOSITORY / "_toc.yml").read_text("utf-8"))["parts"]
 PAGES = ["book/index", *(entry["file"] for part in PARTS for entry in part["chapters"])]

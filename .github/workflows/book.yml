@@ -1,4 +1,5 @@
-# Builds the book at the papers' full protocols, and deploys it to GitHub Pages.
+# Runs the tests, builds the book at the papers' full protocols, checks it against the recorded
+# run, and only then deploys it to GitHub Pages.
 # In the repository's settings, set Pages to deploy from GitHub Actions.
 name: Book
 
@@ -17,21 +18,23 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
-    timeout-minutes: 120
+    timeout-minutes: 180
     env:
       CO2LIB_CACHE: ${{ github.workspace }}/_build/cache
       PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: _build/cache
           key: book-${{ hashFiles('co2lib/**', 'notebooks/**', 'book/profiles/**', 'constraints.txt') }}
+      - run: make test
       - run: make book PROFILE=paper
-      - uses: actions/upload-pages-artifact@v3
+      - run: .venv/bin/co2lib verify
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
@@ -46,4 +49,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

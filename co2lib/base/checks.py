@@ -2,7 +2,7 @@
 
 import difflib
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from numbers import Integral, Real
 from typing import Any
 
@@ -37,6 +37,15 @@ def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf
         raise InputError(f"{name} must be a finite number, not {value!r}.")
     _within(name, value, low, high)
     return float(value)
+
+
+def read_only(name: str, get: Callable[[Any], Any]) -> Any:
+    """A property that answers an assignment with advice."""
+
+    def refuse(self: Any, value: Any) -> None:
+        raise InputError(f"{name} is kept by the engine. Assign to a variable of your own instead.")
+
+    return property(get, refuse)
 
 
 def _within(name: str, value: Any, low: float, high: float) -> None:

@@ -16,8 +16,11 @@ _SETTINGS: dict[str, Any] = {"fastmath": {"contract"}, "error_model": "numpy", "
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, and keep the result on disk."""
-    return numba.njit(cache=True, **_SETTINGS)(function)
+    """Compile on first use, and keep the result on disk if there is anywhere to write."""
+    try:
+        return numba.njit(cache=True, **_SETTINGS)(function)
+    except RuntimeError:  # a read-only install, and no home folder
+        return numba.njit(**_SETTINGS)(function)
 
 
 def inline(function: Function) -> Function:

@@ -99,17 +99,20 @@ def _text_cells(text: str, delimiter: str) -> pd.DataFrame:
 
 
 def _workbook_cells(content: bytes, sheet: str | None, notes: list[str]) -> pd.DataFrame:
-    import openpyxl
+    from openpyxl.reader.excel import ExcelReader
 
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             _check_size(sum(part.file_size for part in archive.infolist()), MAX_BYTES, "bytes")
         with warnings.catch_warnings(action="ignore"):  # about styles and other things unused
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            with closing(book):
+            reader = ExcelReader(io.BytesIO(content), read_only=True, data_only=True)
+            reader.read()
+            with closing(book := reader.wb):
                 sheets = {each.title: each for each in book.worksheets}
                 name = find(sheet, sheets, "sheet") if sheet else _only_table(sheets, notes)
-                return _grid(list(_sheet_rows(sheets[name]))).fillna("")
+                parts = {each.name: link.target for each, link in reader.parser.find_sheets()}
+                grid = _grid(list(_sheet_rows(sheets[name]))).fillna("")
+                return _unmerged(grid, reader.archive.read(parts[name]))
     except InputError:
         raise
     except Exception as error:  # a damaged archive can fail in the zip, XML or workbook layer
@@ -122,6 +125,22 @@ def _sheet_rows(sheet: Any) -> Iterator[tuple[str, ...]]:
     for row in sheet.iter_rows(values_only=True):
         _check_size(count := count + len(row) + 1, MAX_CELLS, "cells")
         yield tuple(map(cell_text, row))
+
+
+def _unmerged(grid: pd.DataFrame, xml: bytes) -> pd.DataFrame:
+    """A cell that is merged over several rows, such as a panel's country, belongs to each of them.
+
+    openpyxl lists merged cells only if it loads every sheet whole.
+    """
+    from openpyxl.utils import range_boundaries
+
+    cells = grid.to_numpy(copy=True)
+    for found in re.finditer(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""", xml):
+        left, top, _, bottom = range_boundaries(found[1].decode())
+        if top in grid.index and left <= grid.shape[1]:
+            first, end = grid.index.searchsorted([top, bottom + 1])
+            cells[first:end, left - 1] = cells[first, left - 1]
+    return pd.DataFrame(cells, grid.index, dtype=object)
 
 
 def _only_table(sheets: dict[str, Any], notes: list[str]) -> str:

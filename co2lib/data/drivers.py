@@ -33,7 +33,7 @@ def with_future(
 def _plan(future: pd.DataFrame, target: str, time: str | None, notes: list[str]) -> pd.DataFrame:
     """The drivers in the table of the future, by time."""
     try:
-        rows, drivers = by_time(future, time, notes), {}
+        rows, drivers = by_time(future, time, notes, future=True), {}
         for name, column in rows.items():
             numeric = pd.api.types.is_numeric_dtype(column)
             if folded(name) == folded(target):

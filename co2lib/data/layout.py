@@ -41,7 +41,7 @@ def find_table(grid: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     used = [k for k, name in enumerate(header) if name or (name == "" and body[k].any())]
     names = [one_line(header[k]) for k in used]
     names = names if across else distinct(names, (f"column {k + 1}" for k in used))
-    return body[used].fillna("").set_axis(names, axis=1)
+    return _with_labels_repeated(body[used].fillna("").set_axis(names, axis=1), notes)
 
 
 def times_across(header: Iterable[str | None]) -> dict[int, str]:
@@ -108,6 +108,31 @@ def _end_of_data(body: pd.DataFrame, keep_totals: bool) -> int:
             break
         end -= 1
     return end
+
+
+def _with_labels_repeated(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """Fill in a panel that names each group on its first row only, as a pivot table does."""
+    outline, starts = 0, pd.Series(False, cells.index)
+    for _, column in cells.items():
+        filled = column.ne("")
+        repeats = filled & column.eq(column.shift())
+        if filled.all() or not filled.iloc[0] or repeats.any() or (starts & ~filled).any():
+            break
+        outline, starts = outline + 1, filled
+    if not 0 < outline < cells.shape[1] or starts.mean() > 0.5:
+        return cells
+    # The next column must tell a group's rows apart, and come round again in other groups.
+    key = cells.iloc[:, outline]
+    within = pd.concat([starts.cumsum(), key], axis=1).duplicated().any()
+    if key.eq("").any() or within or key.is_unique:
+        return cells
+    cells = cells.copy()
+    for k in range(outline):
+        column = cells.iloc[:, k]
+        cells.iloc[:, k] = column[column.ne("")].reindex(cells.index, method="ffill")
+    names = some(map(quoted, cells.columns[:outline]))
+    notes.append(f"Repeated each label in {names} down the empty cells below it.")
+    return cells
 
 
 def _check_lengths(header: Row, body: pd.DataFrame) -> None:

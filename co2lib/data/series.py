@@ -1,5 +1,7 @@
 """A table as a checked time series."""
 
+import datetime
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +15,7 @@ from co2lib.data.numerals import as_floats, as_text, is_missing, stray_text
 from co2lib.data.periods import SUBANNUAL, TIME_NAMES, YEAR, steps, time_index
 
 _ENTITY_NAMES = ("country", "country name", "entity")
+_SAVED_INDEX = re.compile(r"index|level_0|unnamed: 0|column 1")  # what row numbers get called
 _COVERAGE = 0.8  # an input that nobody asked for may not cost more than a fifth of the series
 
 
@@ -60,12 +63,14 @@ def time_series(
     return series
 
 
-def by_time(table: pd.DataFrame, time: str | None, notes: list[str]) -> pd.DataFrame:
-    """The table indexed by its times, in order and each once."""
+def by_time(
+    table: pd.DataFrame, time: str | None, notes: list[str], future: bool = False
+) -> pd.DataFrame:
+    """The table indexed by its times, in order and each once. A plan has `future` times."""
     if table.empty:
         raise InputError("The table has no rows.")
-    unnamed_time = table.index.dtype.kind in "MO" or YEAR.fullmatch(str(table.index[0]))
-    if any(table.index.names) or unnamed_time:
+    labelled = any(table.index.names) or table.index.dtype.kind in "MO"
+    if labelled or (not time and _index_holds_years(table, future)):
         names = [name or "time" for name in table.index.names]
         table = table.rename_axis(names).reset_index(drop=any(name in table for name in names))
     cells, used = _time_cells(table, time)
@@ -77,6 +82,20 @@ def by_time(table: pd.DataFrame, time: str | None, notes: list[str]) -> pd.DataF
     table = table.set_axis(time_index(cells, notes))
     _check_one_series(table)
     return table.sort_index()
+
+
+def _index_holds_years(table: pd.DataFrame, future: bool) -> bool:
+    """Whether an unnamed index is of years. The row numbers of a filtered table can look alike."""
+    if "notes" in table.attrs or not all(YEAR.fullmatch(str(label)) for label in table.index):
+        return False  # `read_table` leaves notes, and only ever numbers its rows
+    if any(folded(name) in TIME_NAMES or _holds_times(column) for name, column in table.items()):
+        return False
+    return future or table.index.max() <= datetime.date.today().year
+
+
+def _holds_times(column: pd.Series) -> bool:
+    cells = as_text(column.dropna().iloc[:50])
+    return len(cells) > 0 and all(YEAR.fullmatch(c) or SUBANNUAL.fullmatch(c) for c in cells)
 
 
 def _time_cells(table: pd.DataFrame, time: str | None) -> tuple[pd.Series, list[Any]]:
@@ -97,18 +116,18 @@ def _time_cells(table: pd.DataFrame, time: str | None) -> tuple[pd.Series, list[
 
 
 def _time_column(table: pd.DataFrame, known: dict[str, Any]) -> Any:
-    def holds_times(name: Any) -> bool:
-        cells = as_text(table[name].dropna().iloc[:50])
-        return len(cells) > 0 and all(YEAR.fullmatch(c) or SUBANNUAL.fullmatch(c) for c in cells)
-
     named = [known[name] for name in TIME_NAMES if name in known]
     if named:
-        return next(filter(holds_times, named), named[0])
-    found = list(filter(holds_times, table.columns))
-    if len(found) == 1 or (found and found[0] == table.columns[0]):
+        return next((name for name in named if _holds_times(table[name])), named[0])
+    found = [name for name, column in table.items() if _holds_times(column)]
+    leads = found[:1] == [table.columns[0]] and not _SAVED_INDEX.fullmatch(folded(found[0]))
+    if len(found) == 1 or leads:
         return found[0]
     choices = some(map(quoted, found or table.columns), 12)
-    raise InputError(f"Which column holds the time? Name one of {choices} with the option time.")
+    raise InputError(
+        f"Which column holds the time? Name one of {choices} with the option time, or name the "
+        "table's index if that does."
+    )
 
 
 def _check_one_series(table: pd.DataFrame) -> None:

@@ -7,15 +7,15 @@ import numpy as np
 
 from co2lib.base.cache import Cache, Folder
 from co2lib.base.checks import InputError, whole
-from co2lib.base.jobs import run_jobs
-from co2lib.evaluation.comparison import Comparison
+from co2lib.base.jobs import finished_jobs
+from co2lib.evaluation.comparison import Comparison, Curves
 from co2lib.optimizers.registry import Configured, configure
-from co2lib.optimizers.running import run
+from co2lib.optimizers.running import check_repeatable, not_repeatable, run
 from co2lib.problems import Problem, problem
 from co2lib.search.budget import Budget, checked_bounds
+from co2lib.search.history import Diversity, SampledHistory
 
 MAX_RUNS = 100_000
-_CURVE_POINTS = 101
 _BATCH_COORDINATES = 50_000  # runs advance together while their arrays fit the processor's cache
 _WORTH_WORKERS = 1e8  # coordinates evaluated: below this, starting a process takes longer
 
@@ -51,6 +51,8 @@ def compare(
     budget = Budget.checked(population, iterations, max_evals)
     runs, seed = whole("runs", runs, 1, MAX_RUNS), whole("seed", seed)
     rules, functions = _methods(methods, budget.population), _problems(problems)
+    for rule in rules.values():
+        check_repeatable(rule, next(iter(functions.values())).bounds, budget)
     pieces = [
         (method, name, range(first, min(first + size, runs)))
         for name, function in functions.items()
@@ -58,42 +60,56 @@ def compare(
         for method in rules
         for first in range(0, runs, size)
     ]
-    store = Cache(cache, "base", "problems", "search", "optimizers", "evaluation/benchmark.py")
+    store = Cache(cache, "runs", "base", "problems", "search", "optimizers", "evaluation")
     jobs = [(rules[method], functions[name], budget, seed, batch) for method, name, batch in pieces]
-    results = [store.get(_key(*job)) for job in jobs]
-    pending = [(store, *job) for job, result in zip(jobs, results) if result is None]
-    work = budget.nominal_evaluations * sum(job[2].dim * len(job[5]) for job in pending)
+    results = {k: found for k, job in enumerate(jobs) if (found := store.get(_key(*job)))}
+    pending = {k: job for k, job in enumerate(jobs) if k not in results}
+    work = budget.nominal_evaluations * sum(job[1].dim * len(job[4]) for job in pending.values())
     n_jobs = 1 if n_jobs == -1 and work < _WORTH_WORKERS else n_jobs
-    fresh = iter(run_jobs(_piece, pending, n_jobs=n_jobs, progress=progress, label="Comparing"))
+    # This process keeps the results, since a cluster's workers may not see its disk.
+    for k, result in finished_jobs(_piece, pending, n_jobs, progress, "Comparing"):
+        store.put(_key(*jobs[k]), result)
+        results[k] = result
 
-    batches: dict[tuple[str, str], list[dict[str, Any]]] = {}
-    for (method, name, _), result in zip(pieces, results):
-        batches.setdefault((method, name), []).append(result or next(fresh))
-    curves = {
-        pair: {key: np.concatenate([batch[key] for batch in parts]) for key in parts[0]}
-        for pair, parts in batches.items()
-    }
+    batches: dict[tuple[str, str], list[Curves]] = {}
+    for k, (method, name, _) in enumerate(pieces):
+        batches.setdefault((method, name), []).append(results[k])
     return Comparison(
-        curves,
+        {pair: _joined(parts) for pair, parts in batches.items()},
         {name: function.minimum for name, function in functions.items()},
         {method: rule.options for method, rule in rules.items()},
+        {name: function.identity for name, function in functions.items()},
     )
 
 
-def _piece(
-    store: Cache, rule: Configured, function: Problem, budget: Budget, seed: int, batch: range
-) -> dict[str, Any]:
-    history = run(rule, function, function.bounds, budget, seed, batch, 0 in batch).history
-    result = history.curves(_CURVE_POINTS) | {"diversity": np.reshape(history.diversity, (-1, 2))}
-    store.put(_key(rule, function, budget, seed, batch), result)
-    return result
+def _piece(rule: Configured, function: Problem, budget: Budget, seed: int, batch: range) -> Curves:
+    def curves(runs: range) -> Curves:
+        history, diversity = SampledHistory(budget, len(runs)), Diversity()
+        watching = diversity if 0 in runs else None
+        run(rule, function, function.bounds, budget, seed, runs, history, watching)
+        return history.curves() | {"diversity": np.reshape(diversity.points, (-1, 2))}
+
+    together = curves(batch)
+    if rule.registered or len(batch) == 1:
+        return together
+    # A user's rule may let runs see each other, as np.median(agents.f) does. Then each runs alone.
+    last = curves(batch[-1:])["best"][0]
+    if np.array_equal(last, together["best"][-1]):
+        return together
+    alone = _joined([curves(range(k, k + 1)) for k in batch])
+    if not np.array_equal(last, alone["best"][-1]):
+        raise not_repeatable(rule)
+    return alone
+
+
+def _joined(parts: list[Curves]) -> Curves:
+    return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
 
 
 def _key(rule: Configured, function: Problem, budget: Budget, seed: int, batch: range) -> Any:
     if not (rule.registered and function.built_in):
         return None  # the key cannot see a user's own code
-    task = function.name, function.variant, function.bounds.tobytes()
-    return repr((rule.name, rule.options, task, budget, seed, batch))
+    return repr((rule.name, rule.options, function.identity, budget, seed, batch))
 
 
 def _batch_size(function: Problem, budget: Budget) -> int:
@@ -107,7 +123,8 @@ def _methods(methods: Any, population: int) -> dict[str, Configured]:
         return configure(method, options, population)
 
     if isinstance(methods, Mapping) and methods:
-        return {str(label): configured(method) for label, method in methods.items()}
+        rules = [configured(method) for method in methods.values()]
+        return _by_label("method", list(map(str, methods)), rules)
     rules = [configured(method) for method in _listed("methods", methods)]
     return _by_label("method", [rule.name for rule in rules], rules)
 
@@ -117,7 +134,7 @@ def _problems(problems: Any) -> dict[str, Problem]:
         return each if isinstance(each, Problem) else problem(each)
 
     if isinstance(problems, Mapping) and problems:
-        return {str(label): built(each) for label, each in problems.items()}
+        return _by_label("problem", list(map(str, problems)), list(map(built, problems.values())))
     functions = [built(each) for each in _listed("problems", problems)]
     names = [each.name for each in functions]
     if len(set(names)) < len(names):

@@ -40,7 +40,9 @@ class Comparison:
         curves: dict[tuple[str, str], Curves],
         minima: dict[str, float],
         options: dict[str, dict[str, Any]],
+        identities: dict[str, str],
     ) -> None:
+        self._identities = identities
         self._curves, self.minima, self.options = curves, pd.Series(minima), options
         self.methods, self.problems = list(options), list(minima)
         pairs = [(method, problem) for method in self.methods for problem in self.problems]
@@ -57,14 +59,23 @@ class Comparison:
         """The same comparison with fewer methods or problems."""
         minima = {name: self.minima[name] for name in _chosen("problem", problems, self.problems)}
         options = {name: self.options[name] for name in _chosen("method", methods, self.methods)}
-        return Comparison(self._curves, minima, options)
+        return Comparison(self._curves, minima, options, self._identities)
 
     def __or__(self, other: "Comparison") -> "Comparison":
-        """The methods of both, which must have run on the same problems as many times."""
+        """The methods of both, which need different labels, and the same problems and runs."""
         if self.problems != other.problems or self.runs["run"].max() != other.runs["run"].max():
             raise InputError("Only comparisons with the same problems and runs can be joined.")
+        for label in self.problems:
+            if (here := self._identities[label]) != (there := other._identities[label]):
+                raise InputError(
+                    f"Cannot join: {label!r} is {here} in one, and {there} in the other."
+                )
+        for label in self.methods:
+            if label in other.methods:
+                raise InputError(f"Both have a method {label!r}. Label each in a dictionary.")
         theirs = {pair: each for pair, each in other._curves.items() if pair[0] in other.methods}
-        return Comparison(self._curves | theirs, dict(self.minima), self.options | other.options)
+        options = self.options | other.options
+        return Comparison(self._curves | theirs, dict(self.minima), options, self._identities)
 
     def samples(self, problem: str) -> pd.DataFrame:
         """The best values on one problem: a row per run, a column per method."""

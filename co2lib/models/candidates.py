@@ -2,6 +2,7 @@
 
 import functools
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,12 +10,13 @@ from typing import Any
 import joblib
 import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin, clone
+from sklearn.exceptions import FitFailedWarning
 from sklearn.metrics import check_scoring, r2_score
 from sklearn.utils import _safe_indexing  # documented as public, despite its name
 
 from co2lib.base.cache import Cache, Folder
 from co2lib.base.checks import InputError
-from co2lib.base.jobs import replacing_workers_quietly
+from co2lib.base.jobs import replacing_workers_quietly, task
 from co2lib.base.kernels import Array
 
 Settings = dict[str, Any]
@@ -61,8 +63,8 @@ class Candidates:
             for split in splits
         ]
         self.parallel = joblib.Parallel(n_jobs, require="sharedmem" if quick else None)
-        visible = cache is not None and _is_known(estimator) and _is_known(scoring)
-        self.cache = Cache(cache if visible else None, "base", "models")
+        visible = cache is not None and is_library_code(estimator) and is_library_code(scoring)
+        self.cache = Cache(cache if visible else None, "scores", "base", "models")
         self.task = joblib.hash((clone(estimator), X, y, splits, scoring)) if visible else None
         self.scores: dict[str, float] = {}
         self.settings: dict[str, Settings] = {}
@@ -70,7 +72,7 @@ class Candidates:
 
     @contextmanager
     def searching(self) -> Iterator[None]:
-        """Keeps the workers for a whole search. If no candidate had a score, raises the cause."""
+        """Keeps the workers for a whole search, and then reports the candidates that failed."""
         with replacing_workers_quietly(), self.parallel:
             try:
                 yield
@@ -79,6 +81,21 @@ class Candidates:
                     raise
                 self.errors[0].add_note("Every candidate failed; this was the first.")
                 raise self.errors[0] from None
+        if self.failed:
+            cause = (
+                " ".join(str(self.errors[0]).split()) if self.errors else "a score is not finite"
+            )
+            report = (
+                f"{self.failed} of {len(self.scores)} candidates failed. The first cause: {cause}"
+            )
+            if 2 * self.failed > len(self.scores):  # then the winner is of a much smaller search
+                raise InputError(report)
+            warnings.warn(report, FitFailedWarning, stacklevel=4)
+
+    def accepts(self, settings: Settings) -> bool:
+        """Whether the estimator can be fitted with these settings. It counts as no candidate."""
+        with warnings.catch_warnings(action="ignore"):
+            return not isinstance(_attempt(self.folds[:1], settings), Exception)
 
     @property
     def failed(self) -> int:
@@ -93,13 +110,13 @@ class Candidates:
         return np.array([self.scores[key] for key in keys])
 
     def _score(self, batch: list[Settings]) -> list[float]:
-        key = (self.task, joblib.hash(batch)) if self.task and _is_known(batch) else None
+        key = (self.task, joblib.hash(batch)) if self.task and is_library_code(batch) else None
         if stored := self.cache.get(key):
             return stored["scores"].tolist()
         if self.alone:  # joblib's bookkeeping would rival a small model's fit
             results = [_attempt(self.folds, each) for each in batch]
         else:
-            results = self.parallel(joblib.delayed(_attempt)(self.folds, each) for each in batch)
+            results = self.parallel(task(_attempt, self.folds, each) for each in batch)
         errors = [result for result in results if isinstance(result, Exception)]
         self.errors = (self.errors + errors)[:1]
         scores = [np.nan if isinstance(result, Exception) else result for result in results]
@@ -166,11 +183,11 @@ def _identity(settings: Settings) -> str:
     return repr([v if isinstance(v, _SCALAR) else id(v) for v in settings.values()])
 
 
-def _is_known(value: Any) -> bool:
-    """Whether the cache's key sees everything that `value` does: a user's own code it cannot."""
+def is_library_code(value: Any) -> bool:
+    """Whether `value` is free of a user's own code, which a cache's key cannot see."""
     if isinstance(value, BaseEstimator):
         ours = type(value).__module__.split(".")[0] in _KNOWN_CODE
-        return ours and _is_known(value.get_params(deep=False))
+        return ours and is_library_code(value.get_params(deep=False))
     if isinstance(value, dict | list | tuple):
-        return all(map(_is_known, value.values() if isinstance(value, dict) else value))
+        return all(map(is_library_code, value.values() if isinstance(value, dict) else value))
     return isinstance(value, _SCALAR)

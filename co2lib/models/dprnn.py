@@ -16,8 +16,6 @@ from co2lib.models.networks import CELLS, LastState, TorchRegressor
 class DualPathRNNRegressor(TorchRegressor):
     """One recurrent path over the latest steps, one over the whole window, and a linear output.
 
-    Scale the inputs and the target first.
-
     Args:
         steps: How many time steps a row of X holds, oldest first.
         recent: How many of the latest steps the short path reads, if there are that many.
@@ -25,6 +23,7 @@ class DualPathRNNRegressor(TorchRegressor):
         cell: Both paths' layer: "rnn", "lstm" or "gru".
         hidden: Each path's width.
         epochs, learning_rate, batch_size: Of Adam. `batch_size=None` trains on all rows at once.
+        scale: Standardise each feature and the target on the training rows.
         device: Where torch trains. The fitted network predicts on the CPU.
         random_state: Seeds the starting weights and the batches.
     """
@@ -40,6 +39,7 @@ class DualPathRNNRegressor(TorchRegressor):
         epochs: int = 300,
         learning_rate: float = 0.01,
         batch_size: int | None = None,
+        scale: bool = True,
         device: str = "cpu",
         random_state: Any = None,
     ) -> None:
@@ -51,6 +51,7 @@ class DualPathRNNRegressor(TorchRegressor):
         self.epochs = epochs
         self.learning_rate = learning_rate
         self.batch_size = batch_size
+        self.scale = scale
         self.device = device
         self.random_state = random_state
 

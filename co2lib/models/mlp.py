@@ -12,6 +12,7 @@ from co2lib.base.checks import InputError, number, unknown, whole
 from co2lib.base.kernels import Array
 from co2lib.models.marquardt import levenberg_marquardt
 from co2lib.models.perceptron import Perceptron
+from co2lib.models.scaling import Scale
 from co2lib.models.searching import search_with, seed_from
 from co2lib.optimizers.registry import Method
 from co2lib.optimizers.running import DEFAULT_METHOD
@@ -24,11 +25,12 @@ MAX_SYSTEM = 10_000  # Levenberg–Marquardt solves for the rows or the weights,
 class MetaheuristicMLPRegressor(RegressorMixin, BaseEstimator):
     """One sigmoid hidden layer, trained by a search and then, if asked, by Levenberg–Marquardt.
 
-    Both minimise the mean squared error on the training rows. Scale inputs and target first.
+    Both minimise the mean squared error on the training rows.
 
     Args:
         hidden: The layer's width.
-        output: "linear", or "sigmoid" for a target between 0 and 1.
+        output: "linear", or "sigmoid", which keeps predictions within the training targets' range
+            (between 0 and 1 without `scale`).
         weight_limit: The search keeps each weight and bias within ± this. Later training need not.
         optimizer: One of `co2lib.methods()`, or `None` for a uniform random start and no search.
         options, population, iterations, max_evals: As in `co2lib.minimize`. `max_evals`, if given,
@@ -36,6 +38,8 @@ class MetaheuristicMLPRegressor(RegressorMixin, BaseEstimator):
         epochs: The most epochs of Levenberg–Marquardt after the search; 0 for none. A few of them
             fit well, and many will memorise a small table.
         goal: Levenberg–Marquardt stops at this mean squared error.
+        scale: Standardise the inputs and the target on the training rows. The weights are then
+            those of the scaled data, while `goal` and the recorded errors keep the target's units.
         random_state: Seeds the search or the random start.
 
     Attributes:
@@ -59,6 +63,7 @@ class MetaheuristicMLPRegressor(RegressorMixin, BaseEstimator):
         max_evals: int | None = None,
         epochs: int = 10,
         goal: float = 0.0,
+        scale: bool = True,
         random_state: Any = None,
     ) -> None:
         self.hidden = hidden
@@ -71,23 +76,29 @@ class MetaheuristicMLPRegressor(RegressorMixin, BaseEstimator):
         self.max_evals = max_evals
         self.epochs = epochs
         self.goal = goal
+        self.scale = scale
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         inputs, values = validate_data(self, X, y, y_numeric=True, dtype=float, order="C")
-        network, target = self._network(inputs), values.astype(float)
+        target_scale = Scale.min_max if self.output == "sigmoid" else Scale.standard
+        self._x_scale = Scale.standard(inputs) if self.scale else Scale()
+        self._y_scale = target_scale(values.astype(float)) if self.scale else Scale()
+        network = self._network(self._x_scale.apply(inputs))
+        target = self._y_scale.apply(values.astype(float))
         limit = number("weight_limit", self.weight_limit, 1e-100, 1e100)
         epochs, goal = whole("epochs", self.epochs), number("goal", self.goal, 0)
         if network.squash and np.abs(target - 0.5).max() > 0.5 + 1e-6:
             raise InputError(
                 f"A sigmoid output lies between 0 and 1, but the target runs from {target.min():g} "
-                f"to {target.max():g}. Scale it, or use output='linear'."
+                f"to {target.max():g}. Use scale=True, or output='linear'."
             )
         if epochs and min(len(target), network.size) > MAX_SYSTEM:
             raise InputError(
                 f"Levenberg–Marquardt needs at most {MAX_SYSTEM:,} rows or weights, and there are "
                 f"{len(target):,} and {network.size:,}. Lower hidden, or set epochs=0."
             )
+        squared = float(self._y_scale.unit) ** 2  # turns a scaled error into the target's units
         if self.optimizer is None:
             draws = np.random.default_rng(seed_from(self.random_state))
             self.result_, start = None, draws.uniform(-limit, limit, network.size)
@@ -95,7 +106,11 @@ class MetaheuristicMLPRegressor(RegressorMixin, BaseEstimator):
             box = np.tile([-limit, limit], (network.size, 1))
             self.result_ = search_with(self, lambda swarm: network.errors(swarm, target), box)
             start = self.result_.x
-        self.weights_, self.loss_curve_ = levenberg_marquardt(network, target, start, epochs, goal)
+            self.result_.update(
+                fun=squared * self.result_.fun, history=squared * self.result_.history
+            )
+        self.weights_, losses = levenberg_marquardt(network, target, start, epochs, goal / squared)
+        self.loss_curve_ = [squared * loss for loss in losses]
         self.n_iter_ = len(self.loss_curve_) - 1
         self._shape = network.hidden, network.squash
         return self
@@ -103,7 +118,8 @@ class MetaheuristicMLPRegressor(RegressorMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> Array:
         check_is_fitted(self, "weights_")
         inputs = validate_data(self, X, reset=False, dtype=float, order="C")
-        return Perceptron(inputs, *self._shape).outputs(self.weights_)
+        network = Perceptron(self._x_scale.apply(inputs), *self._shape)
+        return self._y_scale.undo(network.outputs(self.weights_))
 
     def _network(self, inputs: Array) -> Perceptron:
         if self.output not in OUTPUTS:

@@ -13,6 +13,7 @@ from torch import nn
 
 from co2lib.base.checks import InputError, number, unknown, whole
 from co2lib.base.kernels import Array
+from co2lib.models.scaling import Scale
 from co2lib.models.searching import seed_from
 
 CELLS = {"rnn": nn.RNN, "lstm": nn.LSTM, "gru": nn.GRU}
@@ -23,13 +24,13 @@ class TorchRegressor(RegressorMixin, BaseEstimator):
     """Trains a subclass's network with Adam on the mean squared error.
 
     A row of X holds `steps` time steps side by side, oldest first, each with the same features.
-    Scale the inputs and the target first.
     """
 
     steps: int
     epochs: int
     learning_rate: float
     batch_size: int | None
+    scale: bool
     device: str
     random_state: Any
 
@@ -43,21 +44,26 @@ class TorchRegressor(RegressorMixin, BaseEstimator):
             raise InputError(f"{inputs.shape[1]} columns do not divide into {self.steps} steps.")
         size = len(inputs) if self.batch_size is None else whole("batch_size", self.batch_size, 1)
         epochs, seed = whole("epochs", self.epochs, 1), seed_from(self.random_state)
+        # A feature has one scale over all of its steps, or a trend within a window would be lost.
+        features, values = inputs.reshape(len(inputs) * self.steps, -1), values.astype(float)
+        self._x_scale = Scale.standard(features) if self.scale else Scale()
+        self._y_scale = Scale.standard(values) if self.scale else Scale()
         x = self._sequences(inputs).to(_usable(self.device), torch.float32)
-        target = torch.tensor(values.astype(float)[:, None]).to(x)
+        target = torch.tensor(self._y_scale.apply(values)[:, None]).to(x)
         with _seeded(seed):
             network = self._network(x.shape[2]).to(x)
         rate = number("learning_rate", self.learning_rate, 0)
         adam = torch.optim.Adam(network.parameters(), rate, fused=True)
         shuffler = torch.Generator().manual_seed(seed)
         with _one_thread(), torch.enable_grad():
-            self.loss_curve_ = [
+            losses = [
                 sum(
                     _step(adam, nn.functional.mse_loss(network(rows), wanted)) * len(rows) / len(x)
                     for rows, wanted in _batches(x, target, size, shuffler)
                 )
                 for _ in range(epochs)
             ]
+        self.loss_curve_ = [float(self._y_scale.unit) ** 2 * loss for loss in losses]
         # In double precision, a prediction does not vary with the rest of its batch.
         self.network_ = network.cpu().double().eval()
         return self
@@ -66,20 +72,23 @@ class TorchRegressor(RegressorMixin, BaseEstimator):
         check_is_fitted(self)
         x = self._sequences(validate_data(self, X, reset=False, dtype=float))
         with _one_thread(), torch.no_grad():
-            return torch.cat([self.network_(rows) for rows in x.split(4096)]).numpy().ravel()
+            outputs = torch.cat([self.network_(rows) for rows in x.split(4096)])
+        return self._y_scale.undo(outputs.numpy().ravel())
 
     def _sequences(self, inputs: Array) -> torch.Tensor:
-        return torch.from_numpy(inputs.copy()).reshape(len(inputs), self.steps, -1)
+        steps = self._x_scale.apply(inputs.reshape(len(inputs), self.steps, -1))
+        return torch.from_numpy(steps).contiguous()
 
 
 class NeuralRegressor(TorchRegressor):
-    """One hidden layer and a linear output. Scale the inputs and the target first.
+    """One hidden layer and a linear output.
 
     Args:
         kind: "mlp" (back-propagation through sigmoid units), "rnn", "lstm" or "gru".
         hidden: The layer's width.
         steps: How many time steps a row of X holds, oldest first.
         epochs, learning_rate, batch_size: Of Adam. `batch_size=None` trains on all rows at once.
+        scale: Standardise each feature and the target on the training rows.
         device: Where torch trains. The fitted network predicts on the CPU.
         random_state: Seeds the starting weights and the batches.
     """
@@ -93,6 +102,7 @@ class NeuralRegressor(TorchRegressor):
         epochs: int = 300,
         learning_rate: float = 0.01,
         batch_size: int | None = None,
+        scale: bool = True,
         device: str = "cpu",
         random_state: Any = None,
     ) -> None:
@@ -102,6 +112,7 @@ class NeuralRegressor(TorchRegressor):
         self.epochs = epochs
         self.learning_rate = learning_rate
         self.batch_size = batch_size
+        self.scale = scale
         self.device = device
         self.random_state = random_state
 

@@ -1,7 +1,7 @@
 """The values that a hyperparameter may take, and how a coordinate of the search maps to one."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
@@ -69,12 +69,19 @@ class Categorical:
 Range = Real | Integer | Categorical
 
 
-def as_range(name: str, given: Any) -> Range:
-    """A range, or its shorthand: a (low, high) pair, or a list of choices."""
+def as_range(name: str, given: Any, takes_fractions: Callable[[str, int], bool]) -> Range:
+    """A range, or its shorthand: a (low, high) pair, or a list of choices.
+
+    `(0, 1)` may mean whole numbers or all, so `takes_fractions(name, middle)` is asked which.
+    """
     if isinstance(given, Range):
         return given
     if isinstance(given, list):
         return Categorical(given)
     if isinstance(given, tuple) and len(given) == 2:
-        return Integer(*given) if all(isinstance(end, Integral) for end in given) else Real(*given)
+        if not all(isinstance(end, Integral) for end in given):
+            return Real(*given)
+        integers = Integer(*given)
+        fractions = integers.low < integers.high and takes_fractions(name, sum(given) // 2)
+        return Real(*given) if fractions else integers
     raise InputError(f"The range of {name} must be a Real, Integer or Categorical, not {given!r}.")

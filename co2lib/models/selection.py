@@ -16,6 +16,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from co2lib.base.checks import number
 from co2lib.base.kernels import Array
 from co2lib.models.candidates import Candidates, Settings
+from co2lib.models.scaling import Scale
 from co2lib.models.searching import search_with
 from co2lib.optimizers.registry import Method
 from co2lib.optimizers.running import DEFAULT_METHOD
@@ -28,10 +29,10 @@ class MetaheuristicFeatureSelector(SelectorMixin, BaseEstimator):
 
     Agents move in [0, 1] per column, and keep the columns where they are at 0.5 or above. The
     fitness is `(1 - size_penalty) * error + size_penalty * share of columns kept`, where the error
-    is the negated score. So scale the target, or its units decide what a column costs.
+    is the negated score.
 
-    No subset is fitted twice. An empty one ranks worst, as does one whose fit fails; if all fail,
-    the error is raised.
+    The search fits no subset twice. An empty one ranks worst, as does one whose fit fails.
+    Failures are reported in a warning, or in an error if they are the majority.
 
     Args:
         estimator: Judges a subset. `None` is a ridge regression on standardised columns, which
@@ -42,10 +43,12 @@ class MetaheuristicFeatureSelector(SelectorMixin, BaseEstimator):
         size_penalty: From 0 to 1.
         scoring, cv, n_jobs: As in scikit-learn's searches. For a time series, pass a
             `TimeSeriesSplit`; for a classifier, a scoring such as "accuracy".
+        scale: Measure a regression's target in standard deviations, so that its units do not
+            decide what a column costs.
         random_state: Seeds the optimizer.
 
     Attributes:
-        support_, best_score_: The chosen columns as a mask, and their score.
+        support_, best_score_: The chosen columns as a mask, and their score in the target's units.
         result_: The search's own result, with its `history` of the fitness.
         n_fits_, n_failed_: How many distinct subsets there were, and how many had no score.
     """
@@ -63,6 +66,7 @@ class MetaheuristicFeatureSelector(SelectorMixin, BaseEstimator):
         scoring: Any = "neg_root_mean_squared_error",
         cv: Any = None,
         n_jobs: int | None = None,
+        scale: bool = True,
         random_state: Any = None,
     ) -> None:
         self.estimator = estimator
@@ -75,6 +79,7 @@ class MetaheuristicFeatureSelector(SelectorMixin, BaseEstimator):
         self.scoring = scoring
         self.cv = cv
         self.n_jobs = n_jobs
+        self.scale = scale
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
@@ -82,11 +87,13 @@ class MetaheuristicFeatureSelector(SelectorMixin, BaseEstimator):
         finite = not get_tags(self).input_tags.allow_nan
         X, y = validate_data(self, X, y, y_numeric=ridge, ensure_all_finite=finite)
         penalty = number("size_penalty", self.size_penalty, 0, 1)
-        splitter = check_cv(self.cv, y, classifier=not ridge and is_classifier(self.estimator))
+        classifier = not ridge and is_classifier(self.estimator)
+        splitter = check_cv(self.cv, y, classifier=classifier)
         judge = make_pipeline(StandardScaler(), Ridge(_ALPHA)) if ridge else self.estimator
         model = (_RidgePipeline if ridge else Pipeline)([("keep", _Columns()), ("judge", judge)])
         splits = list(splitter.split(X, y, groups))
-        candidates = Candidates(model, X, y, splits, self.scoring, self.n_jobs, None)
+        target = y / Scale.standard(y.astype(float)).unit if self.scale and not classifier else y
+        candidates = Candidates(model, X, target, splits, self.scoring, self.n_jobs, None)
 
         def fitness(points: Array) -> Array:
             masks, scores = points >= 0.5, np.full(len(points), np.nan)
@@ -98,8 +105,10 @@ class MetaheuristicFeatureSelector(SelectorMixin, BaseEstimator):
             self.result_ = search_with(self, fitness, [(0, 1)] * X.shape[1])
 
         self.support_ = self.result_.x >= 0.5
-        self.best_score_ = candidates([_settings(self.support_)]).item()
         self.n_fits_, self.n_failed_ = len(candidates.scores), candidates.failed
+        if target is not y:
+            candidates = Candidates(model, X, y, splits, self.scoring, 1, None)
+        self.best_score_ = candidates([_settings(self.support_)]).item()
         return self
 
     def _get_support_mask(self) -> Array:

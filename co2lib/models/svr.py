@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +16,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from co2lib.base.checks import InputError, number, unknown, whole
 from co2lib.base.kernels import Array
 from co2lib.models import smo
+from co2lib.models.scaling import Scale
 
 KERNELS = ("linear", "poly", "rbf", "sigmoid")
 MAX_ROWS = 10_000  # the kernel matrix has a row and a column for each
@@ -31,10 +32,13 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
         C: The penalty on errors beyond `epsilon`.
         gamma: The kernels' scale. "scale" is 1 / (features × the inputs' variance).
         degree, coef0: The polynomial's degree, and the constant in it and in the sigmoid.
-        epsilon: Errors this small cost nothing. It is in the target's units.
+        epsilon: Errors this small cost nothing. It is in the target's units. By default it is 0.1
+            standard deviations of the target, or without scaling 0.1.
         tol: The solver's tolerance.
         max_iter: Stop the solver after this many steps, and use what it has. By default it must
             converge: after 500 steps per row, `fit` warns and a search's candidate fails.
+        scale: Standardise the inputs and the target on the training rows. "auto" does so unless
+            `gamma` is a number, which is then in the inputs' own units, as in scikit-learn.
     """
 
     def __init__(
@@ -46,9 +50,10 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
         gamma: float | str = "scale",
         degree: int = 3,
         coef0: float = 0.0,
-        epsilon: float = 0.1,
+        epsilon: float | None = None,
         tol: float = 1e-3,
         max_iter: int | None = None,
+        scale: bool | str = "auto",
     ) -> None:
         self.kernels = kernels
         self.weight = weight
@@ -59,11 +64,15 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
         self.epsilon = epsilon
         self.tol = tol
         self.max_iter = max_iter
+        self.scale = scale
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         inputs, target = self._validated(X, y)
+        self._x_scale, self._y_scale = _scales(inputs, target, self._is_scaled())
+        inputs, target = self._x_scale.apply(inputs), self._y_scale.apply(target)
         self.gamma_ = self._gamma(inputs)
-        beta, finished = self._solve(self._kernel(_Pairs(inputs, inputs), self.gamma_), target)
+        matrix = self._kernel(_Pairs(inputs, inputs), self.gamma_)
+        beta, finished = self._solve(matrix, target, self._y_scale)
         if not finished:
             warnings.warn(_UNCONVERGED, ConvergenceWarning, stacklevel=2)
         self.support_vectors_, self.dual_coef_ = inputs[beta != 0], beta[beta != 0]
@@ -71,12 +80,12 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
 
     def predict(self, X: ArrayLike) -> Array:
         check_is_fitted(self)
-        inputs = validate_data(self, X, reset=False, dtype=float, order="C")
+        inputs = self._x_scale.apply(validate_data(self, X, reset=False, dtype=float, order="C"))
         parts = [
             self._kernel(_Pairs(inputs[rows], self.support_vectors_), self.gamma_) @ self.dual_coef_
             for rows in gen_batches(len(inputs), 2048)
         ]
-        return np.concatenate(parts) + self.intercept_
+        return self._y_scale.undo(np.concatenate(parts) + self.intercept_)
 
     def prepare_fold(self, X: Any, y: Any, X_new: Any) -> Callable[[dict[str, Any]], Array]:
         """For a search: fit and predict under many settings, measuring the rows' distances once."""
@@ -84,15 +93,21 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
         inputs, target = model._validated(X, y)
         new = validate_data(model, X_new, reset=False, dtype=float, order="C")
         base = self.get_params()
-        among, across = _Pairs(inputs, inputs), _Pairs(new, inputs)
+
+        @cache
+        def prepared(scaled: bool) -> tuple[_Pairs, _Pairs, Array, Scale]:
+            x_scale, y_scale = _scales(inputs, target, scaled)
+            old = x_scale.apply(inputs)
+            return _Pairs(old, old), _Pairs(x_scale.apply(new), old), y_scale.apply(target), y_scale
 
         def predict(settings: dict[str, Any]) -> Array:
             candidate = type(self)(**base | settings)
-            gamma = candidate._gamma(inputs)
-            beta, finished = candidate._solve(candidate._kernel(among, gamma), target)
+            among, across, wanted, y_scale = prepared(candidate._is_scaled())
+            gamma = candidate._gamma(among.a)
+            beta, finished = candidate._solve(candidate._kernel(among, gamma), wanted, y_scale)
             if not finished:
                 raise InputError(_UNCONVERGED)
-            return candidate._kernel(across, gamma) @ beta + candidate.intercept_
+            return y_scale.undo(candidate._kernel(across, gamma) @ beta + candidate.intercept_)
 
         return predict
 
@@ -100,6 +115,11 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
         inputs, target = validate_data(self, X, y, y_numeric=True, dtype=float, order="C")
         whole("The number of rows for MultiKernelSVR", len(inputs), 1, MAX_ROWS)
         return inputs, target.astype(float)
+
+    def _is_scaled(self) -> bool:
+        if self.scale not in (True, False, "auto"):
+            raise unknown("scale", self.scale, [True, False, "auto"])
+        return self.gamma == "scale" if self.scale == "auto" else bool(self.scale)
 
     def _gamma(self, inputs: Array) -> float:
         if self.gamma == "scale":
@@ -128,13 +148,13 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
         weight = number("weight", self.weight, 0, 1)
         return weight * single(names[0]) + (1 - weight) * single(names[1])
 
-    def _solve(self, matrix: Array, target: Array) -> tuple[Array, bool]:
+    def _solve(self, matrix: Array, target: Array, y_scale: Scale) -> tuple[Array, bool]:
         limit = _STEPS_PER_ROW * len(target) if self.max_iter is None else self.max_iter
         beta, self.intercept_, self.n_iter_ = smo.solve(
             matrix,
             target,
             number("C", self.C, 1e-100),
-            number("epsilon", self.epsilon, 0),
+            0.1 if self.epsilon is None else number("epsilon", self.epsilon, 0) / y_scale.unit,
             number("tol", self.tol, 1e-100),
             whole("max_iter", limit, 1),
         )
@@ -142,7 +162,11 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
         return beta, finished and bool(np.isfinite(self.intercept_))
 
 
-_UNCONVERGED = "The SVR did not converge. Scale the data, lower C or gamma, or set max_iter."
+_UNCONVERGED = "The SVR did not converge. Set scale=True, lower C or gamma, or set max_iter."
+
+
+def _scales(inputs: Array, target: Array, scaled: bool) -> tuple[Scale, Scale]:
+    return (Scale.standard(inputs), Scale.standard(target)) if scaled else (Scale(), Scale())
 
 
 class _Pairs:

@@ -1,6 +1,8 @@
 """Tuning any scikit-learn estimator with any optimizer."""
 
+from collections.abc import Callable
 from copy import deepcopy
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -12,10 +14,10 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from co2lib.base.cache import Folder
-from co2lib.base.checks import InputError, unknown
+from co2lib.base.checks import InputError, unknown, whole
 from co2lib.base.jobs import progress_bar
 from co2lib.base.kernels import Array
-from co2lib.models.candidates import Candidates, Settings
+from co2lib.models.candidates import Candidates, Settings, is_library_code
 from co2lib.models.ranges import as_range
 from co2lib.models.searching import search_with
 from co2lib.optimizers.registry import Method
@@ -29,13 +31,15 @@ def _refitted_has(method: str) -> Any:
 class MetaheuristicSearchCV(MetaEstimatorMixin, BaseEstimator):
     """Search an estimator's settings for the best cross-validated score.
 
-    No candidate is fitted twice. One whose fit fails ranks worst; if all fail, the error is raised.
+    No candidate is fitted twice. One whose fit fails ranks worst, and is reported in a warning;
+    if most fail, that is an error.
     With an `XGBRegressor`, candidates share much of their work, and get the same scores.
 
     Args:
         estimator: Any scikit-learn estimator.
         ranges: For each setting a `Real`, `Integer` or `Categorical`, a (low, high) pair, or a
-            list of choices.
+            list of choices. A pair of whole numbers includes the fractions between them, unless
+            the estimator refuses fractions or is your own and holds a whole number there.
         optimizer: One of `co2lib.methods()`, or your own rule.
         options: The optimizer's own settings.
         population, iterations, max_evals: The budget. `max_evals`, if given, replaces `iterations`.
@@ -46,7 +50,8 @@ class MetaheuristicSearchCV(MetaEstimatorMixin, BaseEstimator):
         random_state: Seeds the optimizer.
 
     Attributes:
-        best_params_, best_score_, best_estimator_: The winner.
+        best_params_, best_score_, best_index_, best_estimator_: The winner, or the candidate that
+            a function given as `refit` picks from `cv_results_`.
         cv_results_: `params` and `mean_test_score` of each distinct candidate, in the order tried.
         result_: The search's own result, with its `history` of the negated score.
         n_fits_, n_failed_: How many distinct candidates there were, and how many had no score.
@@ -64,7 +69,7 @@ class MetaheuristicSearchCV(MetaEstimatorMixin, BaseEstimator):
         max_evals: int | None = None,
         scoring: Any = None,
         cv: Any = None,
-        refit: bool = True,
+        refit: bool | Callable[[dict[str, Any]], int] = True,
         n_jobs: int | None = None,
         cache: Folder | None = None,
         progress: bool = False,
@@ -93,11 +98,20 @@ class MetaheuristicSearchCV(MetaEstimatorMixin, BaseEstimator):
         for name in self.ranges:
             if name not in (known := self.estimator.get_params()):
                 raise unknown(f"setting of {type(self.estimator).__name__}", name, known)
-        ranges = {name: as_range(name, given) for name, given in self.ranges.items()}
         X, y, groups = indexable(X, y, groups)
         splitter = check_cv(self.cv, y, classifier=is_classifier(self.estimator))
         splits = list(splitter.split(X, y, groups))
         candidates = Candidates(self.estimator, X, y, splits, self.scoring, self.n_jobs, self.cache)
+
+        def takes_fractions(name: str, middle: int) -> bool:
+            present = self.estimator.get_params()[name]
+            if isinstance(present, Integral) and not is_library_code(self.estimator):
+                return False  # it may round a fraction instead of refusing it
+            if candidates.accepts({name: middle + 0.5}):
+                return True
+            return isinstance(present, float) and not candidates.accepts({name: middle})
+
+        ranges = {name: as_range(name, each, takes_fractions) for name, each in self.ranges.items()}
 
         def decode(point: list[float]) -> Settings:
             return {name: each.decode(x) for (name, each), x in zip(ranges.items(), point)}
@@ -114,7 +128,12 @@ class MetaheuristicSearchCV(MetaEstimatorMixin, BaseEstimator):
         scores = np.array(list(candidates.scores.values()))
         self.cv_results_ = {"params": list(candidates.settings.values()), "mean_test_score": scores}
         self.n_fits_, self.n_failed_ = len(candidates.scores), candidates.failed
-        self.best_params_, self.best_score_ = decode(self.result_.x.tolist()), -self.result_.fun
+        self.best_index_ = int(np.where(np.isfinite(scores), scores, -np.inf).argmax())
+        if callable(self.refit):
+            picked = self.refit(self.cv_results_)
+            self.best_index_ = whole("The index that refit returns", picked, 0, len(scores) - 1)
+        self.best_params_ = list(candidates.settings.values())[self.best_index_]
+        self.best_score_ = scores[self.best_index_].item()
         if self.refit:
             best = clone(self.estimator).set_params(**clone(self.best_params_, safe=False))
             self.best_estimator_ = best.fit(X, y)

@@ -1,16 +1,20 @@
 """Running an optimizer: once for `minimize`, or many runs together for `compare`."""
 
 import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from co2lib.base.checks import InputError, whole
+from co2lib.optimizers.objective import UserObjective
+from co2lib.optimizers.randomness import mentions_a_generator, seeded_globals
 from co2lib.optimizers.registry import Configured, Method, configure
 from co2lib.problems import Problem
 from co2lib.search import Array, Search
 from co2lib.search.budget import Budget, checked_bounds
+from co2lib.search.history import Diversity, FullHistory, History
 
 if TYPE_CHECKING:
     from scipy.optimize import OptimizeResult
@@ -40,7 +44,8 @@ def minimize(
         iterations: How many iterations to run; 500 if no budget is given.
         max_evals: Make exactly this many evaluations instead.
         seed: The same seed gives the same result. `None` draws one.
-        vectorized: `fun` takes an `(n, dim)` array and returns n values.
+        vectorized: `fun` takes an `(n, dim)` array and returns n values. That is the transpose of
+            SciPy's layout.
         options: The method's own settings.
 
     Returns:
@@ -58,18 +63,22 @@ def minimize(
     if isinstance(fun, Problem) and len(box) != fun.dim:
         raise InputError(f"{fun.name} has {fun.dim} variables, but the bounds have {len(box)}.")
     seed = np.random.SeedSequence().entropy if seed is None else seed  # type: ignore[assignment]
-    objective = fun if isinstance(fun, Problem) or vectorized else _row_by_row(fun)
-    search = run(chosen, objective, box, budget, whole("seed", seed))
-    curves = search.history.curves()
+    objective = fun if isinstance(fun, Problem) else UserObjective(fun, vectorized)
+    check_repeatable(chosen, box, budget)
+    history = FullHistory()
+    search = run(chosen, objective, box, budget, whole("seed", seed), history=history)
+    curves, message = history.curves(), "The budget is spent."
+    if search.iteration < (budget.iterations or 0):
+        message = f"The rule stopped after {search.iteration} of {budget.iterations} iterations."
     return OptimizeResult(
         x=search.best.x[0, 0],
         fun=search.best.f.item(),
         nfev=search.evaluations.item(),
         nit=search.iteration,
-        history=curves["best"][0],
-        history_nfev=curves["evaluations"][0],
+        history=curves["best"],
+        history_nfev=curves["evaluations"],
         success=True,
-        message="The budget is spent.",
+        message=message,
         method=chosen.name,
         options=chosen.options,
         seed=seed,
@@ -82,41 +91,63 @@ def run(
     box: Array,
     budget: Budget,
     seed: int,
-    runs: Iterable[int] = (0,),
-    diversity: bool = False,
+    runs: Sequence[int] = (0,),
+    history: History | None = None,
+    diversity: Diversity | None = None,
 ) -> Search:
     """The finished search of the numbered runs, on a vectorised objective."""
     _keep_arrays_on_the_heap()
     noisy = isinstance(objective, Problem) and objective.noisy
-    function = objective.noiseless if isinstance(objective, Problem) else _guarded(objective)
-    search = Search(function, box, budget, seed, runs, noisy=noisy, diversity=diversity)
-    with np.errstate(all="ignore"):  # many rules overflow by design, and the engine clips them
-        method.rule(search, **method.options)
+    function = objective.noiseless if isinstance(objective, Problem) else objective
+    search = Search(
+        function, box, budget, seed, runs, noisy=noisy, history=history, diversity=diversity
+    )
+    seeding = nullcontext() if method.registered else seeded_globals(seed, runs[0])
+    try:
+        with seeding, np.errstate(all="ignore"):  # many rules overflow, and the engine clips them
+            method.rule(search, **method.options)
+    except ValueError as error:
+        if "read-only" in str(error):
+            error.add_note("search.low and search.high cannot change. Work on a .copy() of them.")
+        raise
     search.record()
-    if not search.evaluations.all():
+    spent = search.evaluations.min()
+    if not spent:
         raise InputError(f"{method.name} evaluated nothing: a rule begins with search.start().")
+    if spent < (budget.max_evals or 0):
+        raise InputError(
+            f"{method.name} returned after {spent:,} of {budget.max_evals:,} evaluations. Keep it "
+            "in its loop over search.iterations(), which ends when the budget is spent."
+        )
     if np.isinf(search.best.f).any():
         raise InputError(f"The objective had no finite value in a whole run of {method.name}.")
     return search
 
 
-def _row_by_row(fun: Callable[[Array], Any]) -> Callable[[Array], Any]:
-    return lambda points: [fun(point) for point in points]
+def check_repeatable(method: Configured, box: Array, budget: Budget) -> None:
+    """Refuse a user's rule if a generator of its own makes two short rehearsals differ."""
+    if method.registered or not mentions_a_generator(method.rule):
+        return
+
+    def rehearse() -> bytes:
+        tried = []
+
+        def objective(points: Array) -> Array:
+            tried.append(points.tobytes())
+            return points[:, 0].copy()
+
+        run(method, objective, box, Budget(budget.population, 5, None), seed=0)
+        return b"".join(tried)
+
+    if rehearse() != rehearse():
+        raise not_repeatable(method)
 
 
-def _guarded(objective: Callable[[Array], Any]) -> Callable[[Array], Array]:
-    """A user's objective on arrays of its own, under the user's floating-point settings."""
-    settings = np.geterr()
-
-    def call(points: Array) -> Array:
-        with np.errstate(**settings):
-            values = np.array(objective(points.copy()))
-        if values.size != len(points) or values.dtype.kind not in "fiub":
-            found = f"{values.dtype} shaped {values.shape} for {len(points)} points"
-            raise InputError(f"The objective must give one real number per point, not {found}.")
-        return values.astype(float, copy=False)
-
-    return call
+def not_repeatable(method: Configured) -> InputError:
+    return InputError(
+        f"{method.name} gives different results from the same seed. Draw its random numbers with "
+        "search.uniform(), search.normal() and the like, and keep nothing from call to call."
+    )
 
 
 @functools.cache

@@ -41,14 +41,14 @@ def animation(scenes: Mapping[str, Scene], slider: str) -> str:
         for method in map(escape, frames)
     )
     last = min(map(len, frames.values())) - 1
-    script = Path(__file__).with_suffix(".js").read_text("utf-8")
+    script, style = (Path(__file__).with_suffix(end).read_text("utf-8") for end in (".js", ".css"))
     return (
         f'<div class="co2 co2-swarm" id="{name}"><div class="controls"><button>Play</button>'
         f'<label>Iteration <input class="time" type="range" max="{last}" value="0">'
         '<span class="time-value"></span></label>'
         f'<label>{escape(slider)} <input class="place" type="range" max="{len(scenes) - 1}" '
         'value="0"><span class="place-value"></span></label></div>'
-        f'<div class="panels">{panels}</div></div>'
+        f'<div class="panels">{panels}</div></div><style>{style}</style>'
         f'<script>{script}(document.getElementById("{name}"), {data});</script>'
     )
 

@@ -1,5 +1,6 @@
 """A benchmark function with its box and its minimum."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -38,6 +39,12 @@ class Problem:
     @property
     def dim(self) -> int:
         return len(self.bounds)
+
+    @property
+    def identity(self) -> str:
+        """Text that differs between any two functions, sizes, shifts, instances or boxes."""
+        box = hashlib.sha256(np.asarray(self.bounds, float).tobytes()).hexdigest()[:8]
+        return f"{self.name} ({self.variant}, box {box})"
 
     def __call__(self, x: ArrayLike) -> Array:
         x = np.asarray(x, dtype=float)

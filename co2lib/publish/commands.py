@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from co2lib.base.checks import InputError
-from co2lib.publish import output, settings
-from co2lib.report import sources
+from co2lib.publish import results, settings
+from co2lib.publish.output import OutputFolder
+from co2lib.report import parameters, sources
 
 Say = Callable[[str], None]
 
@@ -23,13 +24,16 @@ def run(
 ) -> Path:
     """Execute one chapter into `out`, and return its page."""
     values = settings.resolve(chapter, profile, offline, assignments)
-    _prepare([values], out, scheduler)
-    from co2lib.publish import execute, page, results
+    inputs = [sources.notebook_path(chapter), *parameters.own_files(chapter, values).values()]
+    folder = OutputFolder(out, f"run {chapter}", inputs)
+    folder.check([f"{chapter}.html", *results.expected_files(chapter)])
+    _prepare([values], scheduler)
+    from co2lib.publish import execute, page
 
     notebook = execute.execute(chapter, values)
     html = page.notebook_page(sources.title(chapter), notebook)
     files = results.result_files(chapter, notebook) | {f"{chapter}.html": html.encode()}
-    output.publish(out, files, f"run {chapter}")
+    folder.publish(files)
     return out / f"{chapter}.html"
 
 
@@ -44,8 +48,14 @@ def build(
     """Execute every chapter, render the site into `out`, and return its front page."""
     assignments = list(assignments)
     book = settings.resolve_book(profile, offline, assignments)
-    _prepare(book.values(), out, scheduler)
-    from co2lib.publish import execute, results, site
+    inputs = [
+        path for c, values in book.items() for path in parameters.own_files(c, values).values()
+    ]
+    folder = OutputFolder(out, "build", inputs)
+    expected = [f"results/{c}/{name}" for c in book for name in results.expected_files(c)]
+    folder.check([*expected, "results/build.json", "html/**/*.html"])
+    _prepare(book.values(), scheduler)
+    from co2lib.publish import execute, site
 
     notebooks = execute.execute_all(book, say)
     files = {
@@ -58,12 +68,11 @@ def build(
     say("Rendering the site")
     rendered = site.render(notebooks, label + ", with changed parameters" * bool(assignments))
     files |= {f"html/{name}": content for name, content in rendered.items()}
-    output.publish(out, files, "build")
+    folder.publish(files)
     return out / "html" / "index.html"
 
 
-def _prepare(chapters: Iterable[settings.Values], out: Path, scheduler: str | None) -> None:
-    output.check_writable(out)
+def _prepare(chapters: Iterable[settings.Values], scheduler: str | None) -> None:
     settings.check_downloads(chapters)
     if scheduler:
         _check_cluster(scheduler)

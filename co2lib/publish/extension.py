@@ -15,7 +15,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from co2lib.publish import generated, results
-from co2lib.report.exhibits import STYLESHEET
+from co2lib.report.exhibits import STYLESHEET, unstyled
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -24,6 +24,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("env-get-outdated", _prose_pages)
     app.connect("env-before-read-docs", _notebooks_first)
     app.connect("source-read", _fill_in)
+    app.connect("doctree-resolved", _drop_repeated_styles)
     app.connect("doctree-resolved", _describe_images)
     return {"parallel_read_safe": False}
 
@@ -53,6 +54,11 @@ def _fill_in(app: Sphinx, name: str, source: list[str]) -> None:
         build = generated.Build(app.config.co2lib_profile, files)
         pattern = r"<!-- generated: (\w+) -->"
         source[0] = re.sub(pattern, lambda found: generated.SECTIONS[found[1]](build), source[0])
+
+
+def _drop_repeated_styles(app: Sphinx, tree: nodes.document, name: str) -> None:
+    for raw in tree.findall(nodes.raw):
+        raw.children = [nodes.Text(unstyled(raw.astext()))]
 
 
 def _describe_images(app: Sphinx, tree: nodes.document, name: str) -> None:

@@ -12,7 +12,8 @@ from co2lib.data.names import one_line
 from co2lib.data.reader import read_table
 from co2lib.evaluation.forecasting import Forecast, forecast
 from co2lib.plots import png
-from co2lib.publish import output, page
+from co2lib.publish import page
+from co2lib.publish.output import OutputFolder
 from co2lib.report.exhibits import wrapped
 from co2lib.report.tables import to_csv, to_html
 from co2lib.report.text import figures
@@ -34,7 +35,8 @@ def run(
     **options: Any,
 ) -> str:
     """Forecast a column of a file into `out`, and return the text to print."""
-    output.check_writable(out)
+    folder = OutputFolder(out, "forecast", filter(None, [file.expanduser(), future]))
+    folder.check(["forecast.csv", "backtest.csv", "forecast.png", "forecast.html"])
     table = read_table(file, sheet=sheet, where=where, decimal=decimal)
     plan = read_table(future, decimal=decimal) if future else None
     if plan is not None:
@@ -48,7 +50,7 @@ def run(
         "forecast.png": chart,
         "forecast.html": _page(result, source, chart).encode(),
     }
-    output.publish(out, files, "forecast")
+    folder.publish(files)
     return f"{_text(result)}\n\nOpen {out / 'forecast.html'}"
 
 

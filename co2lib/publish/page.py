@@ -13,7 +13,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from co2lib.report.exhibits import STYLESHEET
+from co2lib.report.exhibits import STYLESHEET, unstyled
 
 _STYLE = """
 body { font: 1rem/1.6 system-ui, sans-serif; max-width: 50rem; margin: 2rem auto; padding: 0 1rem }
@@ -47,6 +47,8 @@ def _cell(cell: NotebookNode, markdown: MarkdownIt) -> Iterator[str]:
     tags = set(cell.metadata.get("tags", ()))
     code = f"<pre>{_coloured(cell.source)}</pre>"
     outputs = "".join(_output(output, markdown) for output in cell.get("outputs", ()))
+    if "remove-cell" in tags:
+        return
     if "hide-cell" in tags:
         yield f"<details><summary>Solution</summary>{code}{outputs}</details>"
     elif tags & {"remove-input", "parameters", "injected-parameters"}:
@@ -60,7 +62,7 @@ def _cell(cell: NotebookNode, markdown: MarkdownIt) -> Iterator[str]:
 def _output(output: NotebookNode, markdown: MarkdownIt) -> str:
     data = output.get("data", {})
     if "text/html" in data:
-        return data["text/html"]
+        return unstyled(data["text/html"])
     if "image/png" in data:
         alt = escape(data.get("text/plain", ""))
         return f'<img alt="{alt}" src="data:image/png;base64,{data["image/png"]}">'

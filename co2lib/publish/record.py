@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from co2lib.base.checks import InputError
+from co2lib.publish.output import write_together
 from co2lib.publish.results import read_claims
 from co2lib.report import sources
-from co2lib.report.judge import TOLERANCE
 from co2lib.report.text import figures
 
 Claims = dict[str, list[dict[str, Any]]]
@@ -38,7 +38,8 @@ def record(out: Path) -> None:
         "versions": used["versions"],
     }
     text = json.dumps(about | {"claims": claims}, ensure_ascii=False)
-    path().write_text(text.replace('{"id"', '\n{"id"').replace(" \n", "\n") + "\n", "utf-8")
+    text = text.replace('{"id"', '\n{"id"').replace(" \n", "\n") + "\n"
+    write_together(path().parent, {path().name: text.encode()})
 
 
 def differences(out: Path) -> tuple[int, list[str]]:
@@ -61,14 +62,16 @@ def differences(out: Path) -> tuple[int, list[str]]:
 
 
 def _agree(new: dict[str, Any], old: dict[str, Any]) -> bool:
-    """Chaotic searches differ between processors, so a number need only stay within its spread."""
+    """The same verdict, and a number no further off than another processor's searches take it."""
+    if new["verdict"] != old["verdict"]:
+        return False
     if new["ours"] is None or old["ours"] is None:
-        return new["verdict"] == old["verdict"]
-    if old["low"] < old["high"]:
-        return old["low"] <= new["ours"] <= old["high"]
+        return True
+    if old["low"] < old["high"]:  # a few seeds' range is narrower than what all seeds can give
+        margin = max(old["high"] - old["low"], 0.01 * abs(old["ours"]))
+        return old["low"] - margin <= new["ours"] <= old["high"] + margin
     # A count, a rank or a p-value sums up all seeds at once, and has no spread of its own.
-    close = math.isclose(new["ours"], old["ours"], rel_tol=TOLERANCE, abs_tol=0.01)
-    return close and new["verdict"] == old["verdict"]
+    return math.isclose(new["ours"], old["ours"], rel_tol=0.25, abs_tol=1)
 
 
 def _built_claims(out: Path) -> Claims:

@@ -2,11 +2,14 @@
 
 import base64
 import io
+import re
 from typing import Any
 
 import nbformat
-import pandas as pd
 from nbformat import NotebookNode
+
+from co2lib.report import sources
+from co2lib.report.text import filename
 
 
 def carried(notebook: NotebookNode) -> dict[str, bytes]:
@@ -25,5 +28,18 @@ def result_files(chapter: str, notebook: NotebookNode) -> dict[str, bytes]:
     return carried(notebook) | {f"{chapter}.ipynb": nbformat.writes(notebook).encode()}
 
 
+def expected_files(chapter: str) -> list[str]:
+    """Patterns for the files that a chapter will write, as far as its code shows beforehand."""
+    patterns = [f"{chapter}.ipynb", "claims.csv", "parameters.json"]
+    patterns += ["table-[0-9]*.csv", "figure-[0-9]*.png", "*-runs.csv"]
+    for kind, name in sources.exhibit_names(chapter):
+        stem = "*".join(map(filename, re.split("{.*?}", name)))
+        if stem.strip("*"):
+            patterns.append(f"{stem}.png" if kind == "figure" else f"{stem}.csv")
+    return patterns
+
+
 def read_claims(csv: bytes) -> list[dict[str, Any]]:
+    import pandas as pd
+
     return pd.read_csv(io.BytesIO(csv)).to_dict("records")

@@ -24,10 +24,12 @@ def render(notebooks: Mapping[str, NotebookNode], profile: str) -> dict[str, byt
         stage, root = Path(temporary, "source"), sources.root()
         shutil.copytree(root / "book", stage / "book", copy_function=shutil.copyfile)
         shutil.copyfile(root / "_toc.yml", stage / "_toc.yml")
-        (stage / "_config.yml").write_text(yaml.safe_dump(_config(root, profile)), "utf-8")
+        config = _config(root, profile)
+        (stage / "_config.yml").write_text(yaml.safe_dump(config), "utf-8")
         (stage / "notebooks").mkdir()
         for chapter, notebook in notebooks.items():
-            nbformat.write(_for_readers(notebook), stage / "notebooks" / f"{chapter}.ipynb")
+            path = stage / "notebooks" / f"{chapter}.ipynb"
+            nbformat.write(_for_readers(notebook, config["repository"]["url"]), path)
 
         options = ["build", stage, "--path-output", temporary, "-W", "--keep-going", "-q"]
         done = subprocess.run(
@@ -47,7 +49,7 @@ def _config(root: Path, profile: str) -> dict:
     config = yaml.safe_load((root / "_config.yml").read_text("utf-8"))
     config["execute"]["execute_notebooks"] = "off"
     config["sphinx"]["config"]["co2lib_profile"] = profile
-    if config.get("repository", {}).get("url"):
+    if config.setdefault("repository", {}).setdefault("url", ""):
         config["html"] |= {"use_repository_button": True, "use_edit_page_button": True}
         config["html"] |= {"use_issues_button": True}
         config["launch_buttons"] = {
@@ -58,10 +60,12 @@ def _config(root: Path, profile: str) -> dict:
     return config
 
 
-def _for_readers(notebook: NotebookNode) -> NotebookNode:
+def _for_readers(notebook: NotebookNode, repository: str) -> NotebookNode:
     """The page lists the values it ran with, so papermill's cell of them would be noise."""
     notebook = copy.deepcopy(notebook)
     for cell in notebook.cells:
         if "injected-parameters" in cell.metadata.get("tags", ()):
             cell.metadata["tags"].append("remove-cell")
+        if "install" in cell.metadata.get("tags", ()):
+            cell.source = cell.source.replace('repository = ""', f"repository = {repository!r}")
     return notebook

@@ -16,15 +16,13 @@ from IPython import get_ipython
 from IPython.display import Markdown, display
 
 from co2lib import data, plots
-from co2lib.base.cache import LIBRARY, default_folder, versions
+from co2lib.base.cache import LIBRARY, CacheWarning, default_folder, versions
 from co2lib.data.catalogue import TABLES, table_path
 from co2lib.data.downloads import checksum
 from co2lib.report import claims, exhibits, parameters, sources
 from co2lib.report.judge import Judgement
 from co2lib.report.tables import Format, to_csv, to_html
-
-# tqdm's wish for widgets, and joblib's notice that it replaced a worker that had imported torch.
-_HARMLESS = ("IProgress not found", "A worker stopped while some jobs were given")
+from co2lib.report.text import filename
 
 
 class Chapter:
@@ -57,9 +55,8 @@ class Chapter:
         mpl.rcParams.update(plots.STYLE)
         _skip_cells(sources.tagged(name, parameters.PAPER_DATA) if self.own_data else [])
         _join_cluster()
-        for notice in _HARMLESS:
-            warnings.filterwarnings("ignore", notice)
-        exhibits.show(f"<style>{exhibits.STYLESHEET.read_text('utf-8')}</style>")
+        warnings.filterwarnings("ignore", "IProgress not found")  # tqdm's wish for widgets
+        warnings.filterwarnings("ignore", category=CacheWarning)  # about the machine, not the run
         self._slots["setting"] = exhibits.placeholder()
 
     def load(self, name: str) -> pd.DataFrame:
@@ -84,7 +81,7 @@ class Chapter:
 
     def printed(self, name: str, index: int = 1) -> pd.DataFrame:
         """One of the paper's tables as it printed it. Its first `index` columns are the index."""
-        path = LIBRARY / "data" / "printed" / self.name / f"{exhibits.filename(name)}.csv"
+        path = LIBRARY / "data" / "printed" / self.name / f"{filename(name)}.csv"
         return pd.read_csv(path, index_col=list(range(index)))
 
     def say(self, *sentences: str) -> None:
@@ -127,7 +124,7 @@ class Chapter:
 
     def keep(self, frame: pd.DataFrame, name: str) -> None:
         """Save raw results without showing them."""
-        self._kept[f"{exhibits.filename(name)}.csv"] = to_csv(frame)
+        self._kept[f"{filename(name)}.csv"] = to_csv(frame)
 
     def claim(
         self, key: str, text: str, judgement: Judgement, basis: str, cut: bool = False

@@ -5,6 +5,7 @@ is the whole result, and `publish.results` unpacks it.
 """
 
 import base64
+import functools
 import re
 from collections.abc import Mapping
 from html import escape
@@ -16,6 +17,7 @@ from IPython.display import display
 
 from co2lib.plots import png
 from co2lib.report.tables import Format, to_csv, to_html
+from co2lib.report.text import filename
 
 STYLESHEET = Path(__file__).with_name("exhibits.css")
 
@@ -25,19 +27,29 @@ def wrapped(html: str) -> str:
     return f'<div class="co2 tex2jax_ignore mathjax_ignore">{html}</div>'
 
 
+def styled(html: str) -> str:
+    """`wrapped`, with the styles attached, since Colab shows each output in a page of its own."""
+    return wrapped(html) + _style_element()
+
+
+def unstyled(html: str) -> str:
+    """Without the attached styles, for a page that has them once."""
+    return html.replace(_style_element(), "")
+
+
+@functools.cache
+def _style_element() -> str:
+    return f"<style>{' '.join(STYLESHEET.read_text('utf-8').split())}</style>"
+
+
 def show(html: str, files: Mapping[str, str] | None = None, slot: Any = None, **more: Any) -> None:
     """Display HTML, or put it in the place of an earlier output."""
     metadata = {"co2lib": {"files": dict(files or {}), **more}}
-    (slot.update if slot else display)({"text/html": wrapped(html)}, raw=True, metadata=metadata)
+    (slot.update if slot else display)({"text/html": styled(html)}, raw=True, metadata=metadata)
 
 
 def placeholder(text: str = "") -> Any:
     return display({"text/html": wrapped(f"<i>{text}</i>")}, raw=True, display_id=True)
-
-
-def filename(name: str) -> str:
-    """Table 2 is saved as table-2."""
-    return re.sub(r"\W+", "-", name.lower()).strip("-")
 
 
 def show_table(

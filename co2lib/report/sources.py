@@ -1,6 +1,8 @@
 """Where the book's sources are, and what chapters it has."""
 
+import ast
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +37,21 @@ def tagged(chapter: str, tag: str) -> list[str]:
     """The source of each of a chapter's cells that has the tag."""
     cells = _cells(chapter)
     return ["".join(cell["source"]) for cell in cells if tag in cell["metadata"].get("tags", ())]
+
+
+def exhibit_names(chapter: str) -> list[tuple[str, str]]:
+    """The kind and name in each call such as `chapter.table(frame, "Table 2", …)`."""
+    found: list[tuple[str, str]] = []
+    for cell in _cells(chapter):
+        with suppress(SyntaxError):  # prose, or IPython's own syntax
+            for node in ast.walk(ast.parse("".join(cell["source"]))):
+                match node:
+                    case ast.Call(
+                        ast.Attribute(attr="table" | "figure" | "keep" as kind),
+                        [_, ast.Constant(str()) | ast.JoinedStr() as name, *_],
+                    ):
+                        found.append((kind, ast.unparse(name).removeprefix("f")))
+    return found
 
 
 def title(chapter: str) -> str:

@@ -50,11 +50,13 @@ def to_html(
     if frame.index.nlevels == frame.columns.nlevels == 1 and frame.index.name:
         # The index's name goes in the corner, not on a row of its own.
         frame = frame.rename_axis(index=None, columns=frame.index.name)
+    for axis in (0, 1):  # Styler can escape an axis's names only from pandas 3
+        names = [escape(str(name)) if name else None for name in frame.axes[axis].names]
+        frame = frame.rename_axis(names, axis=axis)
     styler = frame.style.set_uuid("").set_table_attributes('class="co2-table"')
     styler.cell_ids = False
     for axis in (0, 1):
         styler.format_index(lambda label: escape(str(label)), axis=axis)
-        styler.format_index_names(lambda label: escape(str(label or "")), axis=axis)
     styler.format({name: _formatter(column_format(name)) for name in frame.columns})
     if unlabelled:
         styler.hide()

@@ -31,6 +31,11 @@ def listing(items: Iterable[object], none: str = "none") -> str:
     return " and ".join([", ".join(names[:-1]), names[-1]] if len(names) > 1 else names) or none
 
 
+def filename(name: str) -> str:
+    """Table 2 is saved as table-2."""
+    return re.sub(r"\W+", "-", name.lower()).strip("-")
+
+
 def escape(text: object) -> str:
     """Text, such as a reader's column name, that Markdown will show exactly as it is."""
     return re.sub(r"[!-/:-@\[-`{-~\n]", lambda mark: f"&#{ord(mark[0])};", str(text))

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from co2lib.base.checks import unknown
+from co2lib.base.checks import InputError, read_only, unknown
 from co2lib.base.kernels import Array, cos_pi, inline, kernel, sin_pi
 
 Per = Literal["coordinate", "agent", "run"]
@@ -30,11 +30,14 @@ class Draws:
     let a position or value decide whether to draw: draw for all agents, then choose with `where`.
     """
 
+    runs = read_only("search.runs", lambda self: self._runs)
+    dim = read_only("search.dim", lambda self: self._dim)
+
     def __init__(self, seed: int, runs: Iterable[int], population: int, dim: int) -> None:
         seeds = (np.random.SeedSequence(seed, spawn_key=(run,)) for run in runs)
         self._keys = np.concatenate([each.generate_state(1, np.uint64) for each in seeds])
         self._drawn = 0
-        self.runs, self.population, self.dim = len(self._keys), population, dim
+        self._runs, self.population, self._dim = len(self._keys), population, dim
 
     def uniform(
         self, low: float = 0, high: float = 1, per: Per = "coordinate", agents: int | None = None
@@ -85,12 +88,16 @@ class Draws:
     def distinct(self, count: int, others: bool = True, agents: int | None = None) -> Array:
         """For each agent, `count` indices that differ, and with `others` differ from its own."""
         rows, _ = self._shape("agent", agents)
+        if count + others > rows:
+            raise InputError(
+                f"distinct({count}) needs {count + others} agents or more, not {rows}."
+            )
         return _distinct(self._draw((rows, count)), others)
 
     def _shape(self, per: Per, agents: int | None) -> tuple[int, int]:
         rows = self.population if agents is None else agents
         if per == "coordinate":
-            return rows, self.dim
+            return rows, self._dim
         if per == "agent":
             return rows, 1
         if per == "run":

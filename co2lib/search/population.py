@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from co2lib.base.checks import InputError
 from co2lib.base.kernels import Array, kernel
 
 
@@ -59,13 +60,41 @@ class Population:
 
     def accept(self, trials: "Population", chosen: Array) -> None:
         """Move the chosen agents to their trials."""
-        if trials.x.shape != self.x.shape or chosen.shape != self.f.shape:
-            raise ValueError(f"Expected one trial for each of {len(self)} agents.")
-        _accept(self.x, self.f, trials.x, trials.f, chosen)
+        self._check_trials(trials)
+        _accept(self.x, self.f, trials.x, trials.f, as_mask(chosen, self.f.shape))
 
     def keep_better(self, trials: "Population", ties: bool = False) -> None:
         """Greedy selection: move the agents whose trial is better, or with `ties` no worse."""
-        self.accept(trials, trials.f <= self.f if ties else trials.f < self.f)
+        self._check_trials(trials)
+        better = trials.f <= self.f if ties else trials.f < self.f
+        _accept(self.x, self.f, trials.x, trials.f, better)
+
+    def _check_trials(self, trials: "Population") -> None:
+        """The compiled loops trust these shapes, and would read past the arrays."""
+        if not isinstance(trials, Population):
+            raise InputError("Evaluate the trials first: pass search.evaluate(trials).")
+        for group in (self, trials):
+            if group.f.shape != (*group.x.shape[:2], 1):
+                raise InputError(
+                    f"A population's x is shaped {group.x.shape}, but its f {group.f.shape}. "
+                    "Change both together, as agents = agents.best(10) does."
+                )
+        if trials.x.shape != self.x.shape:
+            raise InputError(f"Expected one trial for each of {len(self)} agents.")
+
+
+def as_mask(chosen: Any, shape: tuple[int, ...]) -> Array:
+    """True or false for each agent, checked and shaped `(runs, agents, 1)`."""
+    mask = np.asarray(chosen)
+    if mask.dtype == bool and mask.shape == shape:
+        return mask
+    fits = mask.ndim <= 3 and all(n in (1, m) for n, m in zip(mask.shape[::-1], shape[::-1]))
+    if fits and (mask.dtype == bool or np.isin(mask, (0, 1)).all()):
+        return np.broadcast_to(mask, shape).astype(bool)
+    raise InputError(
+        f"Choose agents by true or false, shaped {shape} as trials.f < agents.f is, "
+        f"not by {mask.dtype} shaped {mask.shape}."
+    )
 
 
 def join(*groups: Array) -> Array:
@@ -75,14 +104,30 @@ def join(*groups: Array) -> Array:
 
 def pick(x: Array, index: Array) -> Array:
     """The agents of `x` at `index`, which has one entry per agent or one per coordinate."""
-    if len(index) != len(x) or index.shape[2] not in (1, x.shape[2]):
-        raise ValueError(f"Cannot pick from {x.shape} with indices shaped {index.shape}.")
+    _check_indices(x, index)
     return _pick(np.ascontiguousarray(x), np.ascontiguousarray(index))
 
 
 def put(x: Array, index: Array, values: Array) -> None:
     """Overwrite the agents of `x` at `index`."""
+    _check_indices(x, index)
     x[np.arange(len(x))[:, None], index[:, :, 0]] = values
+
+
+def _check_indices(x: Array, index: Array) -> None:
+    kind = index.dtype.kind if isinstance(index, np.ndarray) else ""
+    if kind == "b":
+        raise InputError(
+            "A mask cannot select agents, since each run would keep a different number of them. "
+            "Use agents.best(n), agents.accept(trials, mask) or where(mask, a, b)."
+        )
+    if kind not in ("i", "u") or index.ndim != 3:
+        raise InputError(
+            "Select agents by a slice, as in agents[:1], or by whole numbers shaped "
+            "(runs, n, 1), as search.integers and agents.ranking() give."
+        )
+    if x.ndim != 3 or len(index) != len(x) or index.shape[2] not in (1, x.shape[2]):
+        raise InputError(f"Cannot pick from {x.shape} with indices shaped {index.shape}.")
 
 
 def where(condition: Any, if_true: Any, if_false: Any) -> Array:

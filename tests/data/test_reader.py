@@ -283,3 +283,25 @@ def test_the_flights_are_read_as_pandas_reads_them(supplied):
     path = supplied("kaggle_flights_nonstop.csv")
     with warnings.catch_warnings(action="error"):
         pd.testing.assert_frame_equal(read_table(path), pd.read_csv(path))
+
+
+@pytest.mark.parametrize(
+    "index", [["country", "year"], ["year", "country"], ["area", "country", "year"]]
+)
+@pytest.mark.parametrize("saved_again_as_csv", [False, True])
+def test_a_merged_cell_belongs_to_each_of_its_rows(tmp_path, index, saved_again_as_csv):
+    rows = [
+        ("Asia", c, y, y + len(c)) for c in ("China", "India", "Laos") for y in range(2001, 2021)
+    ]
+    panel = pd.DataFrame(rows, columns=["area", "country", "year", "co2"])
+    panel.set_index(index).sort_index().to_excel(path := tmp_path / "panel.xlsx")
+    if saved_again_as_csv:
+        pd.read_excel(path).to_csv(path := tmp_path / "panel.csv", index=False, float_format="%g")
+    table = read_table(path, where="country=India")
+    assert table["year"].tolist() == list(range(2001, 2021))
+    assert (table["co2"] - table["year"]).eq(5).all()
+
+
+def test_a_sparse_first_column_is_not_filled(tmp_path):
+    (path := tmp_path / "sparse.csv").write_text("co2,year\n5,2001\n,2002\n,2003\n7,2004\n,2005\n")
+    assert read_table(path)["co2"].count() == 2

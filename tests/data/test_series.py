@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from co2lib.base.checks import InputError
-from co2lib.data import DataNote, time_series
+from co2lib.data import DataNote, read_table, time_series
 
 pytestmark = pytest.mark.filterwarnings("ignore::co2lib.data.notes.DataNote")
 NAN = np.nan
@@ -124,3 +124,33 @@ def test_one_unit_sign_is_dropped_and_reported():
 def test_refusals_name_the_cause(table, options, message):
     with pytest.raises(InputError, match=message):
         time_series(table, "y", **options)
+
+
+def panel():
+    """Enough rows before India's that their numbers look like years."""
+    names = [*(f"Country {k}" for k in range(99)), "India", "Peru"]
+    rows = [(name, year, year - 1900.0) for name in names for year in range(2001, 2021)]
+    return pd.DataFrame(rows, columns=["Country", "Year", "co2"])
+
+
+@pytest.mark.parametrize("newest_first", [False, True])
+@pytest.mark.parametrize("time", ["Year", "Periodo"])
+def test_row_numbers_are_not_taken_for_years(newest_first, time):
+    table = panel().sort_values(["Country", "Year"], ascending=[True, not newest_first])
+    table = table.rename(columns={"Year": time}).reset_index(drop=True)
+    india = table[table["Country"] == "India"]
+    assert india.index[0] == 1980
+    series = time_series(india, "co2")["co2"]
+    assert series.to_dict() == {year: year - 1900 for year in range(2001, 2021)}
+
+
+def test_an_unnamed_index_is_of_years_only_where_it_cannot_be_row_numbers(tmp_path):
+    years = pd.DataFrame({"co2": [1.0, 2.0]}, [2001, 2002])
+    assert time_series(years, "co2").index.tolist() == [2001, 2002]
+    panel().to_csv(tmp_path / "panel.csv", index=False)
+    read = read_table(tmp_path / "panel.csv")
+    india = read[read["Country"] == "India"]
+    unclear = india.rename(columns={"Year": "Periodo"}).reset_index()
+    for table in (years.set_axis([2157, 2158]), india[["co2"]], unclear):
+        with pytest.raises(ValueError, match="Which column holds the time"):
+            time_series(table, "co2")

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import time
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -82,7 +83,9 @@ def test_exploration_is_the_distance_from_the_median():
             spreads.append(np.abs(agents.x[0] - np.median(agents.x[0], axis=0)).mean())
             agents.replace(search.evaluate(agents.x * search.uniform(0.5, 1)))
 
-    shares = compare([shrinking], "classic/f1", population=7).exploration("shrinking", "classic/f1")
+    shares = compare([shrinking], "classic/f1", population=7, runs=1).exploration(
+        "shrinking", "classic/f1"
+    )
     assert shares.to_numpy() == pytest.approx(100 * np.array(spreads) / max(spreads))
 
 
@@ -124,10 +127,10 @@ def test_a_killed_comparison_resumes(tmp_path, searches):
     settings = {"runs": 20, "iterations": 1000, "n_jobs": 1, "cache": str(tmp_path)}
     code = f"import co2lib; co2lib.compare(*{arguments}, **{settings})"
     with subprocess.Popen([sys.executable, "-c", code]) as job:
-        while len(list(tmp_path.glob("*.entry"))) < 4 and job.poll() is None:
+        while len(list(tmp_path.rglob("*.entry"))) < 4 and job.poll() is None:
             time.sleep(0.005)
         job.kill()
-    finished = len(list(tmp_path.glob("*.entry")))
+    finished = len(list(tmp_path.rglob("*.entry")))
     resumed = co2lib.compare(*arguments, **settings)
     assert 4 <= finished < 12 and len(searches) == 12 - finished
     assert_frame_equal(resumed.runs, co2lib.compare(*arguments, **settings | {"cache": None}).runs)
@@ -138,7 +141,7 @@ def test_a_killed_comparison_resumes(tmp_path, searches):
 )
 def test_a_damaged_entry_is_recomputed(result, tmp_path, searches, damage):
     compare(cache=tmp_path)
-    entry = next(tmp_path.iterdir())
+    entry = next(tmp_path.rglob("*.entry"))
     entry.write_bytes(damage(entry.read_bytes()))
     assert_frame_equal(compare(cache=tmp_path).runs, result.runs, check_exact=True)
     assert len(searches) == 9 + 1
@@ -148,7 +151,7 @@ def test_two_jobs_share_a_cache(result, tmp_path):
     with ThreadPoolExecutor(2) as pool:
         both = list(pool.map(lambda _: compare(cache=tmp_path).runs, range(2)))
     assert_frame_equal(pd.concat(both), pd.concat([result.runs] * 2), check_exact=True)
-    assert len(list(tmp_path.iterdir())) == 9
+    assert len(list(tmp_path.rglob("*.entry"))) == 9
 
 
 def test_the_key_covers_parameters_and_source(tmp_path, searches, monkeypatch):
@@ -166,16 +169,21 @@ def test_the_key_covers_parameters_and_source(tmp_path, searches, monkeypatch):
     for change in changes * 2:
         compare(**base | change)
     assert len(searches) == len(changes)
-    monkeypatch.setattr(cache, "source_digest", lambda *parts: "edited")
+    monkeypatch.setattr(cache, "source_digest", lambda *parts: "ed" * 32)
+    for name in ("mine.entry", f"{'0' * 40}.entry"):
+        (tmp_path / name).touch()
     compare(**base)
     assert len(searches) == len(changes) + 1
+    kept = list(tmp_path.rglob("*.entry"))  # older versions' entries have gone
+    assert len(kept) == 2 and tmp_path / "mine.entry" in kept
 
 
-def test_the_source_digest_sees_an_edit(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["rule.py", "swarm.js", "exhibits.css"])
+def test_the_source_digest_sees_an_edit(tmp_path, monkeypatch, name):
     monkeypatch.setattr(cache, "LIBRARY", tmp_path)
     digests = set()
     for text in ("a = 1", "a = 2"):
-        (tmp_path / "rule.py").write_text(text)
+        (tmp_path / name).write_text(text)
         digests.add(cache.source_digest.__wrapped__())
     assert len(digests) == 2
 
@@ -203,3 +211,49 @@ def test_mistakes_are_refused_before_any_work(mistake, message, searches):
     with pytest.raises(ValueError, match=message):
         compare(**mistake)
     assert not searches
+
+
+def test_an_unusable_cache_costs_no_result(result, tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.warns(cache.CacheWarning, match="Going on without"):
+        assert_frame_equal(compare(cache=tmp_path / "file").runs, result.runs)
+
+
+def test_workers_need_not_see_the_cache(tmp_path, monkeypatch):
+    writers, put = [], cache.Cache.put
+    monkeypatch.setattr(cache.Cache, "put", lambda *given: writers.append(put(*given)))
+    compare(cache=tmp_path, n_jobs=2)
+    assert len(writers) == len(list(tmp_path.rglob("*.entry"))) == 9  # all from this process
+
+
+@pytest.mark.parametrize("other", [{"dim": 4}, {"dim": 3, "shift": 0.1}])
+def test_only_the_same_problems_under_new_labels_are_joined(other):
+    first = compare("de", co2lib.problem("classic/f1", 3))
+    with pytest.raises(ValueError, match="Cannot join: 'classic/f1' is .*D = 3"):
+        first | compare("pso", co2lib.problem("classic/f1", **other))
+    with pytest.raises(ValueError, match="Both have a method 'de'"):
+        first | compare("de", co2lib.problem("classic/f1", 3), seed=1)
+
+
+def test_memory_does_not_grow_with_the_iterations():
+    def peak(iterations):
+        tracemalloc.start()
+        compare("random", "classic/f16", runs=200, population=1, iterations=iterations)
+        used = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return used
+
+    peak(2)
+    assert peak(3000) < 1.5 * peak(100)
+
+
+@pytest.mark.parametrize("budget", [{"iterations": 250}, {"max_evals": 5000}])
+@pytest.mark.parametrize("method", ["de", "hho"])
+def test_the_curves_are_points_of_the_full_history(method, budget):
+    sphere = co2lib.problem("classic/f1", 3, shift=0.1)
+    full = co2lib.minimize(sphere, sphere.bounds, method, seed=0, **budget)
+    curves = co2lib.compare(method, sphere, runs=3, **budget)._curves[method, "classic/f1"]
+    sampled = curves["iteration"][0]
+    assert (sampled[0], sampled[-1]) == (0, len(full.history) - 1)
+    assert curves["best"][0].tolist() == full.history[sampled].tolist()
+    assert curves["evaluations"][0].tolist() == full.history_nfev[sampled].tolist()

@@ -80,7 +80,7 @@ def test_a_bad_setting_is_refused_by_name(settings):
 
 def test_a_sigmoid_output_refuses_a_target_that_it_cannot_reach():
     with pytest.raises(InputError, match="between 0 and 1"):
-        MetaheuristicMLPRegressor(output="sigmoid").fit(X, 100 * y)
+        MetaheuristicMLPRegressor(output="sigmoid", scale=False).fit(X, 100 * y)
 
 
 def test_too_large_a_system_is_refused_before_any_work():

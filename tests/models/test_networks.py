@@ -33,7 +33,7 @@ def test_scikit_learn_checks(estimator, check):
 
 @pytest.mark.parametrize("network", NETWORKS, ids=repr)
 def test_training_takes_the_steps_of_torchs_adam(network):
-    reference = small(network, learning_rate=0).fit(X, y).network_.train()
+    reference = small(network, learning_rate=0, scale=False).fit(X, y).network_.train()
     x, target = torch.tensor(X).reshape(len(X), STEPS, 2), torch.tensor(y)[:, None]
     adam, losses = torch.optim.Adam(reference.parameters(), 0.01), []
     for _ in range(15):
@@ -42,7 +42,7 @@ def test_training_takes_the_steps_of_torchs_adam(network):
         loss.backward()
         adam.step()
         losses.append(loss.item())
-    ours = small(network, epochs=15).fit(X, y)
+    ours = small(network, epochs=15, scale=False).fit(X, y)
     assert ours.loss_curve_ == pytest.approx(losses, rel=1e-4)
     assert ours.predict(X) == pytest.approx(reference(x).detach().numpy().ravel(), abs=1e-4)
 
@@ -77,7 +77,7 @@ def test_the_seed_alone_decides_the_result_even_among_threads():
 
 
 def test_the_dual_path_network_matches_its_equations():
-    model = small(DualPathRNNRegressor(hidden=3, recent=2, stride=4)).fit(X, y)
+    model = small(DualPathRNNRegressor(hidden=3, recent=2, stride=4), scale=False).fit(X, y)
     weights = {name: each.numpy() for name, each in model.network_.state_dict().items()}
 
     def state(path, sequence):

@@ -55,7 +55,7 @@ def test_choices_get_equal_shares():
     ],
 )
 def test_shorthand(short, meant):
-    assert as_range("depth", short) == meant
+    assert as_range("depth", short, lambda *_: False) == meant
 
 
 @pytest.mark.parametrize(
@@ -68,8 +68,8 @@ def test_shorthand(short, meant):
         (lambda: Integer(3, 2), "at least 3"),
         (lambda: Categorical([]), "list of choices"),
         (lambda: Categorical("abc"), "list of choices"),
-        (lambda: as_range("depth", (1, 2, 3)), "range of depth"),
-        (lambda: as_range("depth", 3), "range of depth"),
+        (lambda: as_range("depth", (1, 2, 3), None), "range of depth"),
+        (lambda: as_range("depth", 3, None), "range of depth"),
     ],
 )
 def test_refusals(make, message):

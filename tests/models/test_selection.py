@@ -2,6 +2,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from sklearn.exceptions import FitFailedWarning
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -32,7 +33,7 @@ def test_it_finds_the_subset_that_trying_all_finds():
     def fitness(mask):
         scoring = "neg_root_mean_squared_error"
         error = -cross_val_score(RIDGE, X[:, mask], y, cv=2, scoring=scoring).mean()
-        return 0.9 * error + 0.1 * np.mean(mask)
+        return 0.9 * error / y.std() + 0.1 * np.mean(mask)
 
     best = min(map(list, list(product([False, True], repeat=5))[1:]), key=fitness)
     found = selector(optimizer="random", max_evals=300, cv=2, size_penalty=0.1).fit(X, y)
@@ -64,19 +65,20 @@ def test_no_subset_is_fitted_twice_and_none_is_empty():
             seen.append(tuple(X[0]))
             return super().fit(X, y)
 
-    found = selector(Spy(), optimizer="random", max_evals=200).fit(X[:, :3], y)
+    found = selector(Spy(), optimizer="random", max_evals=200, scale=False).fit(X[:, :3], y)
     assert len(seen) == len(set(seen)) == found.n_fits_ == 7
 
 
 def test_a_subset_that_fails_ranks_worst_and_is_counted():
     class Fussy(LinearRegression):
         def fit(self, X, y):
-            if X.shape[1] > 1:
+            if X.shape[1] > 2:
                 raise RuntimeError("too many columns")
             return super().fit(X, y)
 
-    found = selector(Fussy(), optimizer="random", max_evals=200).fit(X[:, 1:4], y)
-    assert (found.support_.tolist(), found.n_failed_) == ([False, False, True], 4)
+    with pytest.warns(FitFailedWarning, match="1 of 7 candidates failed.*too many columns"):
+        found = selector(Fussy(), optimizer="random", max_evals=200).fit(X[:, 1:4], y)
+    assert (found.support_.tolist(), found.n_failed_) == ([True, False, True], 1)
 
 
 def test_the_error_is_shown_if_every_subset_fails():

@@ -48,15 +48,16 @@ def test_two_kernels_match_libsvm_with_a_callable(pair):
 
 
 @pytest.mark.parametrize("rows", [40, 400])
-def test_the_defaults_are_scikit_learns_with_either_solver(rows):
+def test_unscaled_the_defaults_are_scikit_learns_with_either_solver(rows):
     X, y, new = sample(rows=rows)
-    ours = MultiKernelSVR("rbf", tol=1e-7).fit(X, y).predict(new)
+    ours = MultiKernelSVR("rbf", tol=1e-7, scale=False).fit(X, y).predict(new)
     assert ours == pytest.approx(SVR(tol=1e-7).fit(X, y).predict(new), abs=1e-4)
 
 
-def test_a_prepared_fold_predicts_as_a_fit_does():
+@pytest.mark.parametrize("gamma", [2.0, "scale"])
+def test_a_prepared_fold_predicts_as_a_fit_does(gamma):
     X, y, new = sample()
-    settings = {"C": 7.0, "gamma": 2.0, "weight": 0.3, "kernels": ("rbf", "sigmoid")}
+    settings = {"C": 7.0, "gamma": gamma, "weight": 0.3, "kernels": ("rbf", "sigmoid")}
     prepared = MultiKernelSVR(epsilon=0.02).prepare_fold(X, y, new)(settings)
     assert prepared == pytest.approx(
         MultiKernelSVR(epsilon=0.02, **settings).fit(X, y).predict(new)

@@ -9,16 +9,27 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.datasets import make_regression
+from sklearn.exceptions import FitFailedWarning
+from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from threadpoolctl import threadpool_info
+from xgboost import XGBRegressor
 
 from co2lib.base.checks import InputError
-from co2lib.models import Categorical, LastRows, MetaheuristicSearchCV, MultiKernelSVR, Real
+from co2lib.models import (
+    Categorical,
+    Integer,
+    LastRows,
+    MetaheuristicSearchCV,
+    MultiKernelSVR,
+    Real,
+)
 from co2lib.optimizers.tpe import tpe
 
 X, y = make_regression(40, 4, noise=30, random_state=0)
@@ -104,7 +115,9 @@ def test_a_subclass_is_scored_by_its_own_fit():
     assert fitted.best_score_ == pytest.approx(cross_val_score(Negated(C=10), X, y, cv=2).mean())
 
 
-@pytest.mark.parametrize("alphas", [(1, 3), [1, 2, 3], Categorical(np.arange(1, 4))], ids=str)
+@pytest.mark.parametrize(
+    "alphas", [Integer(1, 3), [1, 2, 3], Categorical(np.arange(1, 4))], ids=str
+)
 def test_no_candidate_is_fitted_twice(alphas, fits):
     fitted = search(ranges={"alpha": alphas}, optimizer="random", max_evals=50, refit=False)
     fitted.fit(X, y)
@@ -127,7 +140,9 @@ def test_estimators_can_be_choices_and_are_left_unfitted():
 
 @pytest.mark.parametrize("n_jobs", [1, 2])
 def test_a_failed_candidate_ranks_worst_and_is_counted(n_jobs):
-    fitted = search(ranges={"alpha": (-2, 2)}, optimizer="random", max_evals=60, n_jobs=n_jobs)
+    fitted = search(
+        ranges={"alpha": Integer(-2, 2)}, optimizer="random", max_evals=60, n_jobs=n_jobs
+    )
     candidates, found = tried(fitted.fit(X, y))
     assert (fitted.n_fits_, fitted.n_failed_) == (5, 2)
     assert_array_equal(np.isnan(found), [each["alpha"] < 0 for each in candidates])
@@ -245,3 +260,45 @@ def test_bad_settings_are_refused_before_any_fit(settings, message, fits):
 def test_xgboost_loads_only_when_used():
     code = "import sys, co2lib.models.methods.acgrime_xgboost; sys.exit('xgboost' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    "estimator, name, pair, kind",
+    [
+        (SVR(), "epsilon", (0, 1), float),
+        (SVR(C=10), "C", (1, 3), float),
+        (SVR(), "gamma", (1, 3), float),
+        (KernelRidge(), "alpha", (1, 3), float),
+        (SVR(), "degree", (1, 3), int),
+        (DecisionTreeRegressor(), "max_depth", (1, 3), int),
+        (DecisionTreeRegressor(max_features=1.0), "max_features", (1, 2), int),
+        (XGBRegressor(n_estimators=2), "max_depth", (1, 3), int),
+        (XGBRegressor(n_estimators=2), "learning_rate", (0, 1), float),
+    ],
+)
+def test_a_pair_of_whole_numbers_includes_fractions_where_they_work(estimator, name, pair, kind):
+    found = MetaheuristicSearchCV(estimator, {name: pair}, max_evals=8, cv=2, random_state=0)
+    values = [each[name] for each in found.fit(X, y).cv_results_["params"]]
+    assert {type(value) for value in values} == {kind} and not found.n_failed_
+    assert kind is int or len(values) == 8
+
+
+def test_a_function_as_refit_picks_the_model_as_in_scikit_learn():
+    def worst(results):
+        return np.argmin(results["mean_test_score"])
+
+    grid = {"alpha": [0.1, 10.0, 1000.0]}
+    ours = MetaheuristicSearchCV(Ridge(), grid, refit=worst, iterations=2, random_state=0).fit(X, y)
+    assert ours.best_params_ == GridSearchCV(Ridge(), grid, refit=worst).fit(X, y).best_params_
+    assert ours.best_estimator_.alpha == 1000
+    assert ours.best_score_ == ours.cv_results_["mean_test_score"].min()
+
+
+def test_failures_are_reported_and_a_majority_of_them_is_an_error():
+    def fit(alphas):
+        return MetaheuristicSearchCV(Ridge(), {"alpha": alphas}, random_state=0).fit(X, y)
+
+    with pytest.warns(FitFailedWarning, match="1 of 3 candidates failed.*'alpha'"):
+        fit([-1.0, 1.0, 2.0])
+    with pytest.raises(ValueError, match="2 of 3 candidates failed.*'alpha'"):
+        fit([-1.0, -2.0, 2.0])

@@ -16,7 +16,11 @@ NOTEBOOK = Path(__file__).parents[2] / "notebooks" / "lwssa_mlp.ipynb"
 def notebook():
     """Its imports, parameters and functions, with none of its experiments run."""
     cells = json.loads(NOTEBOOK.read_text("utf-8"))["cells"]
-    code = ast.parse("\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "code"))
+    code = ast.parse(
+        "\n".join(
+            "".join(c["source"]) for c in cells if c["cell_type"] == "code" and c["id"] != "install"
+        )
+    )
     kept = ast.Import | ast.ImportFrom | ast.AnnAssign | ast.FunctionDef
     code.body = [statement for statement in code.body if isinstance(statement, kept)]
     namespace = {}

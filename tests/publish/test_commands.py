@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 from dataclasses import replace
@@ -10,7 +9,7 @@ import pandas as pd
 import pytest
 
 from co2lib.data import DOWNLOADS
-from co2lib.publish import output, settings
+from co2lib.publish import settings
 from co2lib.publish.results import carried
 
 pytestmark = pytest.mark.usefixtures("tiny_book")
@@ -128,9 +127,11 @@ def test_build_reuse_warnings_and_verify(command):
     assert contents("_build/html") == before and executions() == 1
 
     claims = Path("_build/results/tiny/claims.csv")
+    original = claims.read_bytes()
     for ours, fails in [(0.895, False), (0.95, True)]:
         pd.read_csv(claims).assign(ours=ours).to_csv(claims, index=False)
         assert ("tiny.rate" in command("verify", fails=fails)) == fails
+    claims.write_bytes(original)
 
     Path("book/index.md").write_text("# Front\n\n<!-- generated: scoreboard -->\n")
     config = Path("_config.yml").read_text("utf-8")
@@ -141,6 +142,7 @@ def test_build_reuse_warnings_and_verify(command):
     assert executions() == 2
     assert "Recorded full run" in Path("_build/html/book/index.html").read_text("utf-8")
     page = Path("_build/html/notebooks/tiny.html").read_text("utf-8")
+    assert page.count(".co2-scroll {") == 0
     assert "github/a/b/blob/main/notebooks/tiny.ipynb" in page and "mybinder.org" in page
     assert "was built with 'quick'" in command("verify", fails=True)
 
@@ -163,17 +165,34 @@ def test_a_chapter_uses_the_cluster_it_is_given(command, monkeypatch):
         assert cluster.scheduler.n_tasks > 0
 
 
-def test_an_interruption_while_moving_files_still_finishes_the_move(monkeypatch):
-    output.publish(Path("out"), {"a": b"old", "b": b"old"}, "test")
-    move, calls = os.replace, []
+@pytest.mark.parametrize(
+    "recorded, built, agrees",
+    [
+        ((25.6, 25.32, 26.06), 25.27, True),
+        ((25.6, 25.32, 26.06), 30, False),
+        ((4, 4, 4), 5, True),
+        ((4, 4, 4), 9, False),
+    ],
+)
+def test_verify_allows_for_another_processor(command, recorded, built, agrees):
+    def build(verdict, *numbers):
+        claim = dict(zip(["id", "verdict", "ours", "low", "high"], ["a", verdict, *numbers]))
+        pd.DataFrame([claim]).to_csv(results / "tiny/claims.csv", index=False)
 
-    def interrupted(source, target):
-        calls.append(target)
-        if len(calls) == 2:
-            raise KeyboardInterrupt
-        move(source, target)
+    (results := Path("_build/results")).joinpath("tiny").mkdir(parents=True)
+    (results / "build.json").write_text('{"profile": "paper", "changes": []}')
+    (results / "tiny/parameters.json").write_text('{"versions": {}}')
+    build("holds", *recorded)
+    command("verify", "--record")
+    build("holds", built, built, built)
+    assert ("tiny.a" not in command("verify", fails=not agrees)) == agrees
+    build("does not hold", *recorded)
+    assert "tiny.a" in command("verify", fails=True)
 
-    monkeypatch.setattr(Path, "replace", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        output.publish(Path("out"), {"a": b"new", "b": b"new"}, "test")
-    assert Path("out/a").read_bytes() == Path("out/b").read_bytes() == b"new"
+
+def test_every_output_carries_its_styles_and_a_page_has_them_once(command):
+    command("run", "tiny", "--out", "out")
+    cells = nbformat.read("out/tiny.ipynb", 4).cells
+    shown = [o.data.get("text/html", "") for c in cells for o in c.get("outputs", ())]
+    assert all("<style>" in html for html in shown if "co2-" in html) and len(shown) > 4
+    assert Path("out/tiny.html").read_text("utf-8").count("<style>") == 1

@@ -6,6 +6,7 @@ from sklearn.compose import TransformedTargetRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from co2lib.base.checks import InputError
 from co2lib.models.ranges import Integer, Real
 from co2lib.models.splits import TrainingRows
 from co2lib.models.tuning import MetaheuristicSearchCV
@@ -27,7 +28,12 @@ def boosting_search(
     **search: Any,
 ) -> MetaheuristicSearchCV:
     """The paper's search, by the MSE on the training rows unless `cv` says otherwise."""
-    from xgboost import XGBRegressor
+    try:
+        from xgboost import XGBRegressor
+    except ValueError as error:  # XGBoost's own kind, when its compiled library does not load
+        raise InputError(
+            "XGBoost cannot load OpenMP. On a Mac, run: brew install libomp"
+        ) from error
 
     return MetaheuristicSearchCV(
         XGBRegressor(n_jobs=1),  # on small tables, cores do more good on separate candidates

@@ -29,7 +29,7 @@ def kernel_search(
     if len(kernels) == 2:
         ranges["weight"] = Real(0.001, 0.999)
     return MetaheuristicSearchCV(
-        MultiKernelSVR(kernels, epsilon=epsilon, coef0=coef0, max_iter=10_000),
+        MultiKernelSVR(kernels, epsilon=epsilon, coef0=coef0, max_iter=10_000, scale=False),
         ranges,
         optimizer=optimizer,
         population=population,

@@ -33,6 +33,7 @@ def bp_network(
         iterations=iterations,
         epochs=epochs,
         goal=goal,
+        scale=False,
         random_state=seed,
         **search,
     )

@@ -17,7 +17,7 @@ def swarm_network(
     **network: Any,
 ) -> MetaheuristicMLPRegressor:
     """The paper's network, for data already scaled to [0, 1]: weights within ±10, no gradients."""
-    network = {"output": "sigmoid", "weight_limit": 10.0, "epochs": 0, **network}
+    network = {"output": "sigmoid", "weight_limit": 10.0, "epochs": 0, "scale": False, **network}
     return MetaheuristicMLPRegressor(
         optimizer=optimizer,
         population=population,

@@ -27,7 +27,7 @@ def column_search(
     *, optimizer: Method = "nioa", seed: int = 0, **search: Any
 ) -> MetaheuristicFeatureSelector:
     """The binary search for inputs, by 10 agents in 200 evaluations, for a target in [0, 1]."""
-    search = {"population": 10, "max_evals": 200, "cv": LastRows(0.2), **search}
+    search = {"population": 10, "max_evals": 200, "cv": LastRows(0.2), "scale": False, **search}
     return MetaheuristicFeatureSelector(optimizer=optimizer, random_state=seed, **search)
 
 
@@ -73,7 +73,7 @@ def network_search(
         "stride": Integer(2, half),
     }
     return MetaheuristicSearchCV(
-        DualPathRNNRegressor(steps=steps, epochs=epochs, random_state=seed),
+        DualPathRNNRegressor(steps=steps, epochs=epochs, scale=False, random_state=seed),
         ranges,
         optimizer=optimizer,
         population=population,
