@@ -51,8 +51,8 @@ def steps(times: pd.Index) -> pd.Index:
 
 
 def _counts(words: pd.Series, name: str, notes: list[str]) -> pd.Index | None:
-    years = words.str.extract(f"^{YEAR.pattern}$")[0]
-    counts = years.fillna(words.str.extract(r"^(-?\d{1,5})(?:\.0+)?$")[0])
+    years = words.str.replace(f"^{YEAR.pattern}$", r"\1", regex=True)
+    counts = years.str.extract(r"^(-?\d{1,5})(?:\.0+)?$")[0]
     if counts.notna().all():
         if counts.astype(int).between(10_000, 80_000).all():
             raise InputError(

@@ -27,6 +27,7 @@ class Kernels:
     """Starts kernels from any thread, and can end all that are running."""
 
     def __init__(self, environment: Mapping[str, str]) -> None:
+        os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")  # older debuggers' chatter
         self.environment = {**os.environ, **environment}
         self._processes: list[Any] = []
         self._stopped = threading.Event()
