@@ -3,9 +3,9 @@ from . import evaluation as evaluation
 from . import models as models
 from . import plots as plots
 from .data.catalogue import load as load
-from .data.reader import read_table as read_table
-from .evaluation.benchmark import compare as compare
-from .evaluation.forecasting import forecast as forecast
+from .data.reading.read_table import read_table as read_table
+from .evaluation.comparing.compare import compare as compare
+from .evaluation.forecasting.forecast import forecast as forecast
+from .optimizers.minimize import minimize as minimize
 from .optimizers.registry import methods as methods
-from .optimizers.running import minimize as minimize
 from .problems import problem as problem

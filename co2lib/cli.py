@@ -73,32 +73,43 @@ def build(**options: Any) -> None:
     click.echo(f"Open {commands.build(**options, say=click.echo)}")
 
 
+def _run_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option("--only", multiple=True, metavar="SECTION", help="A section to run."),
+        click.option("-p", "assignments", multiple=True, metavar="NAME=VALUE", help="A parameter."),
+        _execution_options,
+        click.argument("notebook", metavar="CHAPTER|NOTEBOOK.ipynb"),
+    ):
+        command = option(command)
+    return command
+
+
 @main.command()
-@click.argument("chapter")
-@_execution_options
-@click.option("-p", "assignments", multiple=True, metavar="NAME=VALUE", help="A parameter.")
+@_run_options
 @click.option("--out", type=FOLDER, help="Gets the results.  [default: _build/runs/CHAPTER]")
-def run(chapter: str, out: Path | None, **options: Any) -> None:
-    """Execute one chapter into a notebook, a page and its exhibits."""
+def run(notebook: str, out: Path | None, **options: Any) -> None:
+    """Execute one chapter, or any notebook, into a page and its exhibits."""
     from co2lib.publish import commands
 
-    out = out or Path("_build", "runs", chapter)
-    click.echo(f"Open {commands.run(chapter, out=out, **options)}")
+    out = out or Path("_build", "runs", Path(notebook).stem)
+    click.echo(f"Open {commands.run(notebook, out=out, **options)}")
 
 
 @main.command()
-@click.argument("chapter", required=False)
-def params(chapter: str | None) -> None:
-    """List the chapters, or one chapter's parameters."""
-    from co2lib.report import parameters, sources
+@click.argument("notebook", required=False, metavar="[CHAPTER|NOTEBOOK.ipynb]")
+def params(notebook: str | None) -> None:
+    """List the chapters, or one notebook's parameters and sections."""
+    from co2lib.publish import sections, sources
 
-    if chapter is None:
-        rows = [(name, sources.title(name)) for name in sources.chapters()]
+    if notebook is None:
+        rows = [(name, sources.Source.find(name).title) for name in sources.chapters()]
     else:
-        declared = parameters.declared(chapter).values()
-        rows = [(f"{p.name}: {p.type} = {p.default!r}", p.meaning) for p in declared]
+        source = sources.Source.find(notebook)
+        rows = [(str(each), each.meaning) for each in source.parameters.values()]
+        if names := sections.section_names(source):
+            rows.append(("--only SECTION", ", ".join(names)))
     formatter = click.HelpFormatter(max_width=120)
-    formatter.write_dl(rows, col_max=38)
+    formatter.write_dl(rows or [("No cell is tagged parameters.", "")], col_max=38)
     click.echo(formatter.getvalue(), nl=False)
 
 

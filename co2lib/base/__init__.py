@@ -1,1 +1,1 @@
-"""What every other part leans on: checks, compiled kernels, the cache and parallel jobs."""
+"""What every other part leans on: checks, compiling, the cache and parallel jobs."""

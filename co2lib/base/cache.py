@@ -13,6 +13,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import joblib
@@ -25,6 +26,7 @@ PACKAGES = (
     *("torch", "xgboost", "xgboost-cpu", "optuna", "cmaes"),
 )
 Folder = str | os.PathLike[str]
+_KNOWN_CODE = ("co2lib", "sklearn", "xgboost")
 _HEX = "[0-9a-f]"
 
 
@@ -59,6 +61,19 @@ def source_digest(*parts: str) -> str:
             if path.is_file() and not {"__pycache__", "_book"} & set(inside.parts):
                 digest.update(inside.as_posix().encode() + path.read_bytes())
     return digest.hexdigest()
+
+
+def is_library_code(value: Any) -> bool:
+    """Whether `value` is free of a user's own code, which a cache's key cannot see."""
+    if isinstance(value, dict | list | tuple):
+        return all(map(is_library_code, value.values() if isinstance(value, dict) else value))
+    if isinstance(value, np.ndarray):
+        return value.dtype != object
+    if isinstance(value, int | float | str | np.generic | Path | None):
+        return True
+    owner = value if isinstance(value, type | FunctionType) else type(value)
+    known = str(owner.__module__).split(".")[0] in _KNOWN_CODE and "<" not in owner.__qualname__
+    return known and (owner is value or is_library_code(getattr(value, "__dict__", {})))
 
 
 class Cache:

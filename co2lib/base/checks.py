@@ -1,7 +1,9 @@
 """Refusals that name the cause and the nearest valid choice."""
 
 import difflib
+import linecache
 import math
+import traceback
 from collections.abc import Callable, Iterable
 from numbers import Integral, Real
 from typing import Any
@@ -9,6 +11,15 @@ from typing import Any
 
 class InputError(ValueError):
     """The caller's input cannot be used. The command line shows it without a traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows: the message, and the line of the notebook that led to it."""
+        lines = [
+            linecache.getline(frame.f_code.co_filename, number).strip()
+            for frame, number in traceback.walk_tb(self.__traceback__)
+            if frame.f_globals.get("__name__") == "__main__"
+        ]
+        return [f"InputError: {self}", *(f"  at: {line}" for line in lines[-1:] if line)]
 
 
 def unknown(kind: str, name: object, choices: Iterable[object]) -> InputError:
@@ -23,7 +34,17 @@ def unknown(kind: str, name: object, choices: Iterable[object]) -> InputError:
     return InputError(f"Unknown {kind} {name!r}.{hint} Choose from: {listed}.")
 
 
-def whole(name: str, value: Any, low: float = 0, high: float = math.inf) -> int:
+def chosen_labels(kind: str, labels: Iterable[Any] | None, known: Iterable[Any]) -> list[Any]:
+    """One label or several, checked against the known ones. `None` stands for all of them."""
+    known = list(known)
+    chosen = known if labels is None else [labels] if isinstance(labels, str) else list(labels)
+    for label in chosen:
+        if label not in known:
+            raise unknown(kind, label, known)
+    return chosen
+
+
+def check_integer(name: str, value: Any, low: float = 0, high: float = math.inf) -> int:
     """`value` as an integer between the limits, inclusive."""
     if isinstance(value, bool) or not isinstance(value, (int, Integral)):
         raise InputError(f"{name} must be a whole number, not {value!r}.")
@@ -31,7 +52,7 @@ def whole(name: str, value: Any, low: float = 0, high: float = math.inf) -> int:
     return int(value)
 
 
-def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+def check_number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
     """`value` as a finite float between the limits, inclusive."""
     if isinstance(value, bool) or not isinstance(value, (float, Real)) or not math.isfinite(value):
         raise InputError(f"{name} must be a finite number, not {value!r}.")

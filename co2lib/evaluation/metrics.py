@@ -1,13 +1,13 @@
 """The error measures of the five papers, defined once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from co2lib.base.checks import InputError, unknown
-from co2lib.base.kernels import Array
+from co2lib.base.checks import InputError, chosen_labels
+from co2lib.base.compiling import Array
 
 
 def _mse(actual: Array, predicted: Array) -> float:
@@ -25,6 +25,7 @@ METRICS: dict[str, Callable[[Array, Array], float]] = {
     "R²": lambda y, p: 1 - _mse(y, p) / np.var(y),
     "r": lambda y, p: np.mean((y - y.mean()) * (p - p.mean())) / (y.std() * p.std()),
 }
+USUAL_METRICS = "RMSE", "MAE", "MAPE (%)"
 
 
 def scores(actual: ArrayLike, predicted: ArrayLike, *names: str) -> pd.Series:
@@ -32,9 +33,16 @@ def scores(actual: ArrayLike, predicted: ArrayLike, *names: str) -> pd.Series:
     y, p = np.ravel(actual).astype(float), np.ravel(predicted).astype(float)
     if len(y) != len(p) or not len(y):
         raise InputError(f"Cannot score {len(p)} predictions against {len(y)} actual values.")
-    for name in names:
-        if name not in METRICS:
-            raise unknown("metric", name, METRICS)
+    return score_table([(y, p)], names or USUAL_METRICS, {}).iloc[0].rename(None)
+
+
+def score_table(
+    pairs: Iterable[tuple[Array, Array]],
+    names: Iterable[str],
+    own: Mapping[str, Callable[[Array, Array], float]],
+) -> pd.DataFrame:
+    """A row of metrics for each pair of actual and predicted values."""
+    metrics = {name: METRICS[name] for name in chosen_labels("metric", names, METRICS)} | dict(own)
     with np.errstate(all="ignore"):
-        values = {name: METRICS[name](y, p) for name in names or ("RMSE", "MAE", "MAPE (%)")}
-    return pd.Series(values).replace([np.inf, -np.inf], np.nan)
+        values = np.array([[metric(y, p) for metric in metrics.values()] for y, p in pairs], float)
+    return pd.DataFrame(np.where(np.isinf(values), np.nan, values), columns=list(metrics))

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from co2lib.base.checks import InputError, number
-from co2lib.base.kernels import Array
+from co2lib.base.checks import InputError, check_number
+from co2lib.base.compiling import Array
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def ridge(inputs: pd.DataFrame, target: pd.Series, penalty: float) -> Regression
 
     A penalty of 0 is least squares. The standard errors leave out the bias that a penalty brings.
     """
-    x, penalty = _standardised(inputs), number("penalty", penalty, 0)
+    x, penalty = _standardised(inputs), check_number("penalty", penalty, 0)
     return _fitted(inputs, target, x, x.T @ x + penalty * np.eye(x.shape[1]))
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import stats
 
 from co2lib.base.checks import InputError, unknown
-from co2lib.base.kernels import Array
+from co2lib.base.compiling import Array
 
 ALPHA = 0.05
 _DIGITS = 12  # values that agree this far differ by rounding alone, and count as tied

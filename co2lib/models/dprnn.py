@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch import nn
 
-from co2lib.base.checks import unknown, whole
+from co2lib.base.checks import check_integer, unknown
 from co2lib.models.networks import CELLS, LastState, TorchRegressor
 
 
@@ -58,7 +58,9 @@ class DualPathRNNRegressor(TorchRegressor):
     def _network(self, features: int) -> nn.Module:
         if self.cell not in CELLS:
             raise unknown("cell", self.cell, CELLS)
-        sizes = (whole(name, getattr(self, name), 1) for name in ("hidden", "recent", "stride"))
+        sizes = (
+            check_integer(name, getattr(self, name), 1) for name in ("hidden", "recent", "stride")
+        )
         return DualPath(self.cell, features, self.steps, *sizes)
 
 

@@ -8,14 +8,14 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from co2lib.base.checks import InputError, number, unknown, whole
-from co2lib.base.kernels import Array
-from co2lib.models.marquardt import levenberg_marquardt
+from co2lib.base.checks import InputError, check_integer, check_number, unknown
+from co2lib.base.compiling import Array
+from co2lib.models.levenberg_marquardt import levenberg_marquardt
 from co2lib.models.perceptron import Perceptron
 from co2lib.models.scaling import Scale
 from co2lib.models.searching import search_with, seed_from
+from co2lib.optimizers.minimize import DEFAULT_METHOD
 from co2lib.optimizers.registry import Method
-from co2lib.optimizers.running import DEFAULT_METHOD
 
 OUTPUTS = ("linear", "sigmoid")
 MAX_HIDDEN = 10_000
@@ -86,8 +86,8 @@ class MetaheuristicMLPRegressor(RegressorMixin, BaseEstimator):
         self._y_scale = target_scale(values.astype(float)) if self.scale else Scale()
         network = self._network(self._x_scale.apply(inputs))
         target = self._y_scale.apply(values.astype(float))
-        limit = number("weight_limit", self.weight_limit, 1e-100, 1e100)
-        epochs, goal = whole("epochs", self.epochs), number("goal", self.goal, 0)
+        limit = check_number("weight_limit", self.weight_limit, 1e-100, 1e100)
+        epochs, goal = check_integer("epochs", self.epochs), check_number("goal", self.goal, 0)
         if network.squash and np.abs(target - 0.5).max() > 0.5 + 1e-6:
             raise InputError(
                 f"A sigmoid output lies between 0 and 1, but the target runs from {target.min():g} "
@@ -124,5 +124,5 @@ class MetaheuristicMLPRegressor(RegressorMixin, BaseEstimator):
     def _network(self, inputs: Array) -> Perceptron:
         if self.output not in OUTPUTS:
             raise unknown("output", self.output, OUTPUTS)
-        hidden = whole("hidden", self.hidden, 1, MAX_HIDDEN)
+        hidden = check_integer("hidden", self.hidden, 1, MAX_HIDDEN)
         return Perceptron(inputs, hidden, self.output == "sigmoid")

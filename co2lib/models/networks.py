@@ -11,8 +11,8 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 from torch import nn
 
-from co2lib.base.checks import InputError, number, unknown, whole
-from co2lib.base.kernels import Array
+from co2lib.base.checks import InputError, check_integer, check_number, unknown
+from co2lib.base.compiling import Array
 from co2lib.models.scaling import Scale
 from co2lib.models.searching import seed_from
 
@@ -40,10 +40,14 @@ class TorchRegressor(RegressorMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         inputs, values = validate_data(self, X, y, y_numeric=True, dtype=float)
-        if inputs.shape[1] % whole("steps", self.steps, 1):
+        if inputs.shape[1] % check_integer("steps", self.steps, 1):
             raise InputError(f"{inputs.shape[1]} columns do not divide into {self.steps} steps.")
-        size = len(inputs) if self.batch_size is None else whole("batch_size", self.batch_size, 1)
-        epochs, seed = whole("epochs", self.epochs, 1), seed_from(self.random_state)
+        size = (
+            len(inputs)
+            if self.batch_size is None
+            else check_integer("batch_size", self.batch_size, 1)
+        )
+        epochs, seed = check_integer("epochs", self.epochs, 1), seed_from(self.random_state)
         # A feature has one scale over all of its steps, or a trend within a window would be lost.
         features, values = inputs.reshape(len(inputs) * self.steps, -1), values.astype(float)
         self._x_scale = Scale.standard(features) if self.scale else Scale()
@@ -52,7 +56,7 @@ class TorchRegressor(RegressorMixin, BaseEstimator):
         target = torch.tensor(self._y_scale.apply(values)[:, None]).to(x)
         with _seeded(seed):
             network = self._network(x.shape[2]).to(x)
-        rate = number("learning_rate", self.learning_rate, 0)
+        rate = check_number("learning_rate", self.learning_rate, 0)
         adam = torch.optim.Adam(network.parameters(), rate, fused=True)
         shuffler = torch.Generator().manual_seed(seed)
         with _one_thread(), torch.enable_grad():
@@ -117,7 +121,7 @@ class NeuralRegressor(TorchRegressor):
         self.random_state = random_state
 
     def _network(self, features: int) -> nn.Module:
-        hidden = whole("hidden", self.hidden, 1)
+        hidden = check_integer("hidden", self.hidden, 1)
         if self.kind == "mlp":
             first = nn.Linear(features * self.steps, hidden)
             return nn.Sequential(nn.Flatten(), first, nn.Sigmoid(), nn.Linear(hidden, 1))

@@ -7,7 +7,7 @@ biases and the output's bias.
 import numpy as np
 from scipy.special import expit
 
-from co2lib.base.kernels import Array, inline, kernel
+from co2lib.base.compiling import Array, compiled, inline
 
 _LANES = 32  # rows are padded to a multiple of this, so that rounding never depends on their number
 _BLOCK = 256  # rows at a time, to stay in the processor's cache
@@ -60,7 +60,7 @@ def _sigmoid(z: float) -> float:
     return p / (p + q)
 
 
-@kernel
+@compiled
 def _forward(weights: Array, block: Array, squash: bool, sums: Array, out: Array) -> None:
     features, width = block.shape
     hidden = len(weights) // (features + 2)
@@ -79,7 +79,7 @@ def _forward(weights: Array, block: Array, squash: bool, sums: Array, out: Array
             out[row] = _sigmoid(out[row])
 
 
-@kernel
+@compiled
 def _outputs(weights: Array, blocks: Array, squash: bool) -> Array:
     sums, out = np.empty(blocks.shape[2]), np.empty((len(blocks), blocks.shape[2]))
     for b in range(len(blocks)):
@@ -87,7 +87,7 @@ def _outputs(weights: Array, blocks: Array, squash: bool) -> Array:
     return out
 
 
-@kernel
+@compiled
 def _errors(networks: Array, blocks: Array, squash: bool, target: Array) -> Array:
     width = blocks.shape[2]
     sums, out, totals = np.empty(width), np.empty(width), np.zeros(len(networks))

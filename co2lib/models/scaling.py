@@ -8,7 +8,7 @@ from sklearn.compose import TransformedTargetRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
-from co2lib.base.kernels import Array
+from co2lib.base.compiling import Array
 
 
 @dataclass(frozen=True)
@@ -44,3 +44,11 @@ def on_unit_scale(estimator: Any) -> TransformedTargetRegressor:
     """The estimator, with its inputs and its target scaled to [0, 1]."""
     scaled = make_pipeline(MinMaxScaler(), estimator)
     return TransformedTargetRegressor(scaled, transformer=MinMaxScaler())
+
+
+def min_max_scaled(table: Any) -> Any:
+    """A table or column scaled to [0, 1] over all of its rows, as the papers do before they split.
+
+    That lets the test rows set the scale. `Results.unscaled` undoes it.
+    """
+    return Scale.min_max(np.asarray(table, float)).apply(table)

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.optimize import OptimizeResult
 from sklearn.utils import check_random_state
 
-from co2lib.base.kernels import Array
-from co2lib.optimizers.running import minimize
+from co2lib.base.compiling import Array
+from co2lib.optimizers.minimize import minimize
 
 
 def seed_from(random_state: Any) -> int:

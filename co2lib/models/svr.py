@@ -13,9 +13,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from co2lib.base.checks import InputError, number, unknown, whole
-from co2lib.base.kernels import Array
-from co2lib.models import smo
+from co2lib.base.checks import InputError, check_integer, check_number, unknown
+from co2lib.base.compiling import Array
+from co2lib.models import svr_solver
 from co2lib.models.scaling import Scale
 
 KERNELS = ("linear", "poly", "rbf", "sigmoid")
@@ -113,7 +113,7 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
 
     def _validated(self, X: Any, y: Any) -> tuple[Array, Array]:
         inputs, target = validate_data(self, X, y, y_numeric=True, dtype=float, order="C")
-        whole("The number of rows for MultiKernelSVR", len(inputs), 1, MAX_ROWS)
+        check_integer("The number of rows for MultiKernelSVR", len(inputs), 1, MAX_ROWS)
         return inputs, target.astype(float)
 
     def _is_scaled(self) -> bool:
@@ -124,7 +124,7 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
     def _gamma(self, inputs: Array) -> float:
         if self.gamma == "scale":
             return 1 / (inputs.shape[1] * inputs.var() or 1)
-        return number("gamma, if not 'scale',", self.gamma, 0)
+        return check_number("gamma, if not 'scale',", self.gamma, 0)
 
     def _kernel(self, pairs: "_Pairs", gamma: float) -> Array:
         def single(name: str) -> Array:
@@ -133,9 +133,9 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
             if name == "rbf":
                 exponents = -gamma * pairs.squared_distances
                 return np.exp(exponents, out=exponents)
-            affine = gamma * pairs.products + number("coef0", self.coef0)
+            affine = gamma * pairs.products + check_number("coef0", self.coef0)
             if name == "poly":
-                return affine ** whole("degree", self.degree)
+                return affine ** check_integer("degree", self.degree)
             if name == "sigmoid":
                 return np.tanh(affine)
             raise unknown("kernel", name, KERNELS)
@@ -145,18 +145,20 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
             raise InputError(f"kernels must name one or two kernels, not {self.kernels!r}.")
         if len(names) == 1:
             return single(names[0])
-        weight = number("weight", self.weight, 0, 1)
+        weight = check_number("weight", self.weight, 0, 1)
         return weight * single(names[0]) + (1 - weight) * single(names[1])
 
     def _solve(self, matrix: Array, target: Array, y_scale: Scale) -> tuple[Array, bool]:
         limit = _STEPS_PER_ROW * len(target) if self.max_iter is None else self.max_iter
-        beta, self.intercept_, self.n_iter_ = smo.solve(
+        beta, self.intercept_, self.n_iter_ = svr_solver.solve(
             matrix,
             target,
-            number("C", self.C, 1e-100),
-            0.1 if self.epsilon is None else number("epsilon", self.epsilon, 0) / y_scale.unit,
-            number("tol", self.tol, 1e-100),
-            whole("max_iter", limit, 1),
+            check_number("C", self.C, 1e-100),
+            0.1
+            if self.epsilon is None
+            else check_number("epsilon", self.epsilon, 0) / y_scale.unit,
+            check_number("tol", self.tol, 1e-100),
+            check_integer("max_iter", limit, 1),
         )
         finished = self.n_iter_ < limit or self.max_iter is not None
         return beta, finished and bool(np.isfinite(self.intercept_))

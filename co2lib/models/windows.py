@@ -8,14 +8,14 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from co2lib.base.checks import InputError, whole
-from co2lib.base.kernels import Array
+from co2lib.base.checks import InputError, check_integer
+from co2lib.base.compiling import Array
 
 
 def windows(table: ArrayLike, steps: int) -> Array:
     """For each row of the table from `steps` on, the `steps` rows before it."""
     rows = np.asarray(table, float)
-    if len(rows) <= whole("steps", steps, 1):
+    if len(rows) <= check_integer("steps", steps, 1):
         raise InputError(f"Windows of {steps} steps need more than {len(rows)} rows.")
     return np.column_stack([rows[k : k - steps] for k in range(steps)])
 
@@ -23,7 +23,7 @@ def windows(table: ArrayLike, steps: int) -> Array:
 def lags_as_windows(X: ArrayLike, lags: int) -> Array:
     """Rows of drivers and then lags 1, 2, …, as windows with the drivers beside each lag."""
     rows = np.asarray(X, float)
-    if rows.ndim != 2 or rows.shape[1] < whole("lags", lags, 1):
+    if rows.ndim != 2 or rows.shape[1] < check_integer("lags", lags, 1):
         raise InputError(f"Rows must end with {lags} lags, but X is shaped {rows.shape}.")
     return np.hstack([np.c_[rows[:, :-lags], rows[:, -k]] for k in range(1, lags + 1)])
 
@@ -53,6 +53,6 @@ class EachStep(TransformerMixin, BaseEstimator):
 
     def _by_step(self, X: ArrayLike, reset: bool) -> Any:
         rows = validate_data(self, X, reset=reset, dtype=float, ensure_all_finite="allow-nan")
-        if rows.shape[1] % whole("steps", self.steps, 1):
+        if rows.shape[1] % check_integer("steps", self.steps, 1):
             raise InputError(f"{rows.shape[1]} columns do not divide into {self.steps} steps.")
         return rows.reshape(len(rows), self.steps, -1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from co2lib.base.kernels import kernel
+from co2lib.base.compiling import compiled
 from co2lib.search import Array, Population, Search, pick, where
 
 
@@ -56,7 +56,7 @@ def update_leaders(leaders: Population, agents: Population, demote: bool = False
     _scan(leaders.x, leaders.f, agents.x, agents.f, demote)
 
 
-@kernel
+@compiled
 def _scan(leader_x: Array, leader_f: Array, x: Array, f: Array, demote: bool) -> None:
     places = leader_f.shape[1]
     for run in range(len(x)):
@@ -73,7 +73,7 @@ def _scan(leader_x: Array, leader_f: Array, x: Array, f: Array, demote: bool) ->
                 leader_f[run, lower, 0] = leader_f[run, lower - 1, 0] if lower > place else value
 
 
-@kernel
+@compiled
 def roulette(weights: Array, draws: Array) -> Array:
     """The first agent whose running sum of weights exceeds draw × total, or else agent 0."""
     flat = draws.reshape(len(draws), -1)

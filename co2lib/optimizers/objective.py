@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from co2lib.base.checks import InputError
-from co2lib.base.kernels import Array
+from co2lib.base.compiling import Array
 
 _LAYOUT = (
     "With vectorized=True, fun gets a point in each row, shaped (n, dim). SciPy has one in each "

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Annotated, Any, Literal, TypeVar
 
-from co2lib.base.checks import InputError, number, unknown, whole
+from co2lib.base.checks import InputError, check_integer, check_number, unknown
 
 Rule = Callable[..., None]
 Method = str | Rule
@@ -112,7 +112,7 @@ def configure(method: Method, options: Mapping[str, Any] | None, population: int
     entry = optimizers().get(name)
     registered = entry is not None and entry.rule is rule
     if entry and registered:
-        whole(f"The population of {name}", population, entry.fewest_agents)
+        check_integer(f"The population of {name}", population, entry.fewest_agents)
     if not isinstance(options, Mapping | None):
         raise InputError(f"options must map names to values, not be {options!r}.")
     values = _defaults(rule)
@@ -134,5 +134,5 @@ def _checked(name: str, value: Any, hint: Any) -> Any:
         raise InputError(f"{name} must be True or False, not {value!r}.")
     if typing.get_origin(hint) is Annotated:
         kind, low, high = typing.get_args(hint)
-        return (whole if kind is int else number)(name, value, low, high)
+        return (check_integer if kind is int else check_number)(name, value, low, high)
     return value

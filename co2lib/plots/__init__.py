@@ -1,6 +1,16 @@
 """The book's figure style, and plots of plain arrays and frames."""
 
-from co2lib.plots.charts import boxes, critical_difference, dots, lines, tidy_ticks
+from co2lib.plots.charts import (
+    boxes,
+    critical_difference,
+    dot_chart,
+    dots,
+    heatmap,
+    line_chart,
+    lines,
+    positions,
+    tidy_ticks,
+)
 from co2lib.plots.style import ACCENT, GREY, PALETTE, STYLE, figure, legend, plain, png, styles
 
 __all__ = [
@@ -10,12 +20,16 @@ __all__ = [
     "STYLE",
     "boxes",
     "critical_difference",
+    "dot_chart",
     "dots",
     "figure",
+    "heatmap",
     "legend",
+    "line_chart",
     "lines",
     "plain",
     "png",
+    "positions",
     "styles",
     "tidy_ticks",
 ]

@@ -1,20 +1,72 @@
 """Charts that several chapters draw. Each takes a frame with a column per method."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from co2lib.plots.style import GREY, INK, plain, styles
+from co2lib.plots.style import GREY, INK, figure, legend, plain, styles
+
+Frames: TypeAlias = pd.DataFrame | Mapping[str, pd.DataFrame]  # one panel, or several by title
+
+
+def line_chart(
+    frames: Frames, ylabel: str = "", *, height: float | None = None, log: bool = False, **look: Any
+) -> Figure:
+    """A whole figure of `lines`, with a legend if there are several."""
+    canvas, panels = _panels(frames, height)
+    for axes, frame in panels:
+        lines(axes, frame, ylabel, **look)
+        if log and frame.min(axis=None) > 0:
+            axes.set_yscale("log")
+    if any(frame.shape[1] > 1 for _, frame in panels):
+        legend(canvas)
+    return canvas
+
+
+def dot_chart(frames: Frames, xlabel: str = "", *, log: bool = True, **shared: Any) -> Figure:
+    """A whole figure of `dots`. With `sharex=True`, its panels share their scale."""
+    tables = list(frames.values()) if isinstance(frames, Mapping) else [frames]
+    same_rows = all(each.columns.equals(tables[0].columns) for each in tables)
+    height = 1.1 + 0.21 * max(each.shape[1] for each in tables)
+    canvas, panels = _panels(frames, height, sharey=same_rows, **shared)
+    for axes, frame in panels:
+        dots(axes, frame, xlabel, log)
+    return canvas
+
+
+def heatmap(axes: Axes, frame: pd.DataFrame, label: str, **colours: Any) -> None:
+    """A coloured square per cell, first row on top. `cmap`, `vmin` and `vmax` set the colours."""
+    squares = axes.pcolormesh(frame, edgecolor="#DDD", linewidth=0.5, **colours)
+    axes.set_xticks(np.arange(frame.shape[1]) + 0.5, [plain(name) for name in frame.columns])
+    axes.set_yticks(np.arange(len(frame)) + 0.5, [plain(name) for name in frame.index])
+    axes.invert_yaxis()
+    axes.grid(False)
+    axes.figure.colorbar(squares, label=plain(label))
+
+
+def _panels(frames: Frames, height: float | None, **shared: Any) -> tuple[Figure, list[Any]]:
+    titled = frames if isinstance(frames, Mapping) else {"": frames}
+    canvas, _ = figure(len(titled), height=height, **shared)
+    for axes, title in zip(canvas.axes, titled):
+        axes.set_title(plain(title))
+    return canvas, list(zip(canvas.axes, titled.values()))
+
+
+def positions(times: Any) -> pd.Index:
+    """Times as Matplotlib can place them: periods become dates, and years stay as they are."""
+    times = pd.Index(times)
+    return times.to_timestamp() if isinstance(times, pd.PeriodIndex) else times
 
 
 def lines(axes: Axes, frame: pd.DataFrame, ylabel: str = "", **options: Any) -> None:
     """Each column against the index."""
-    if isinstance(frame.index, pd.PeriodIndex):
-        frame = frame.to_timestamp()
+    frame = frame.set_axis(positions(frame.index))
     for label, look in styles(frame.columns).items():
         column = frame[label].dropna()
         axes.plot(column.index, column, label=plain(label), **(look | options))

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.image import imsave
 
-from co2lib.base.kernels import Array
+from co2lib.base.compiling import Array
 from co2lib.plots.style import styles
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from co2lib.base.checks import InputError, number, unknown, whole
+from co2lib.base.checks import InputError, check_integer, check_number, unknown
 from co2lib.problems import cec, classic
 from co2lib.problems.base import Problem
 
@@ -31,10 +31,12 @@ def problem(
     if str(name).lower() not in NAMES:
         raise unknown("problem", name, NAMES)
     family, key = name.lower().split("/")
-    dim = whole("dim", dim, 1, MAX_DIM)
-    shifts = [number("shift", each) for each in (shift if isinstance(shift, Iterable) else [shift])]
+    dim = check_integer("dim", dim, 1, MAX_DIM)
+    shifts = [
+        check_number("shift", each) for each in (shift if isinstance(shift, Iterable) else [shift])
+    ]
     if instance != "official":
-        instance = whole("instance, if not 'official',", instance)
+        instance = check_integer("instance, if not 'official',", instance)
     if family == "classic":
         built = classic.build(key, dim, shifts)
     elif any(shifts):

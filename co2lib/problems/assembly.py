@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from co2lib.base.checks import InputError
-from co2lib.base.kernels import Array
+from co2lib.base.compiling import Array
 from co2lib.problems import basic
 from co2lib.problems.base import LANES
 

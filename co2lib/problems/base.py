@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from co2lib.base.checks import InputError
-from co2lib.base.kernels import Array, kernel
+from co2lib.base.compiling import Array, compiled
 
 LANES = 32  # batches are padded to a multiple of this, so that rounding never depends on their size
 _CHUNK = 1024  # points at a time, to stay in the processor's cache
@@ -62,7 +62,7 @@ class Problem:
         return np.concatenate([self.noiseless(x[i : i + _CHUNK]) for i in range(0, len(x), _CHUNK)])
 
 
-@kernel
+@compiled
 def _columns(x: Array) -> Array:
     # With a point in each column, every function's inner loop runs across points and vectorises.
     count, dim = x.shape

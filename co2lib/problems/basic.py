@@ -5,10 +5,10 @@ Index its rows: iterating over them gives numba strided views, which it does not
 
 import numpy as np
 
-from co2lib.base.kernels import Array, cos_pi, inline, kernel, sin_pi, sin_pi_squared
+from co2lib.base.compiling import Array, compiled, cos_pi, inline, sin_pi, sin_pi_squared
 
 
-@kernel
+@compiled
 def sphere(z: Array) -> Array:
     out = np.zeros(z.shape[1])
     for i in range(len(z)):
@@ -17,7 +17,7 @@ def sphere(z: Array) -> Array:
     return out
 
 
-@kernel
+@compiled
 def elliptic(z: Array) -> Array:
     out = np.zeros(z.shape[1])
     for i in range(len(z)):
@@ -27,12 +27,12 @@ def elliptic(z: Array) -> Array:
     return out
 
 
-@kernel
+@compiled
 def cigar(z: Array) -> Array:
     return sphere(z[:1]) + 1e6 * sphere(z[1:])
 
 
-@kernel
+@compiled
 def discus(z: Array) -> Array:
     return 1e6 * sphere(z[:1]) + sphere(z[1:])
 
@@ -42,7 +42,7 @@ def _valley(a: float, b: float) -> float:
     return 100 * (a * a - b) ** 2 + (a - 1) ** 2
 
 
-@kernel
+@compiled
 def rosenbrock(z: Array) -> Array:
     out = np.zeros(z.shape[1])
     for i in range(len(z) - 1):
@@ -52,7 +52,7 @@ def rosenbrock(z: Array) -> Array:
     return out
 
 
-@kernel
+@compiled
 def ripples(z: Array) -> Array:
     """Σ (1 − cos 2πz)."""
     out = np.zeros(z.shape[1])
@@ -62,7 +62,7 @@ def ripples(z: Array) -> Array:
     return out
 
 
-@kernel
+@compiled
 def rastrigin(z: Array) -> Array:
     # Added in the textbook's order, so that a point very near the optimum scores exactly 0.
     out = np.zeros(z.shape[1])
@@ -77,7 +77,7 @@ def ackley(z: Array) -> Array:
     return 20 * (1 - np.exp(-0.2 * np.sqrt(sphere(z) / n))) + np.e * (1 - np.exp(-ripples(z) / n))
 
 
-@kernel
+@compiled
 def weierstrass(z: Array) -> Array:
     out = np.zeros(z.shape[1])
     cosine, sine = np.empty_like(out), np.empty_like(out)
@@ -97,7 +97,7 @@ def weierstrass(z: Array) -> Array:
     return np.maximum(out, 0.0)
 
 
-@kernel
+@compiled
 def griewank(z: Array) -> Array:
     product = np.ones(z.shape[1])
     for i in range(len(z)):
@@ -107,7 +107,7 @@ def griewank(z: Array) -> Array:
     return sphere(z) / 4000 - product + 1
 
 
-@kernel
+@compiled
 def schwefel(z: Array) -> Array:
     """−Σ z sin √|z|, folded back and penalised beyond ±500."""
     out = np.zeros(z.shape[1])
@@ -127,7 +127,7 @@ def katsuura(z: Array) -> Array:
     return 10 / n**2 * (_roughness(z) ** (10 / n**1.2) - 1).clip(0)
 
 
-@kernel
+@compiled
 def _roughness(z: Array) -> Array:
     product = np.ones(z.shape[1])
     for i in range(len(z)):
@@ -140,7 +140,7 @@ def _roughness(z: Array) -> Array:
     return product
 
 
-@kernel
+@compiled
 def total(z: Array) -> Array:
     out = np.zeros(z.shape[1])
     for i in range(len(z)):
@@ -149,19 +149,19 @@ def total(z: Array) -> Array:
     return out
 
 
-@kernel
+@compiled
 def happycat(z: Array) -> Array:
     squares, n = sphere(z), len(z)
     return np.sqrt(np.sqrt(np.abs(squares - n))) + (0.5 * squares + total(z)) / n + 0.5
 
 
-@kernel
+@compiled
 def hgbat(z: Array) -> Array:
     squares, sums = sphere(z), total(z)
     return np.sqrt(np.abs(squares**2 - sums**2)) + (0.5 * squares + sums) / len(z) + 0.5
 
 
-@kernel
+@compiled
 def griewank_rosenbrock(z: Array) -> Array:
     out = np.zeros(z.shape[1])
     for i in range(len(z)):
@@ -172,7 +172,7 @@ def griewank_rosenbrock(z: Array) -> Array:
     return out
 
 
-@kernel
+@compiled
 def schaffer(z: Array) -> Array:
     out = np.zeros(z.shape[1])
     for i in range(len(z)):
@@ -184,7 +184,7 @@ def schaffer(z: Array) -> Array:
     return out
 
 
-@kernel
+@compiled
 def centred(z: Array, centre: Array) -> Array:
     out = np.empty_like(z)
     for i in range(len(z)):

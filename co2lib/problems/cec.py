@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from co2lib.base.checks import InputError, unknown, whole
+from co2lib.base.checks import InputError, check_integer, unknown
 from co2lib.problems import basic, instances
 from co2lib.problems.assembly import Assembled, Basic, Recipe, Term
 from co2lib.problems.base import Problem
@@ -105,7 +105,7 @@ SUITES = {"cec2015": _CEC2015, "cec2020": _CEC2020, "cec2020-opfunu": _opfunu_re
 def build(suite: str, number: int, dim: int, instance: str | int) -> Problem:
     recipe, name = SUITES[suite][number - 1], f"{suite}/f{number}"
     source = suite.removesuffix("-opfunu")
-    whole(f"dim of {name}", dim, 10 if recipe.shuffled else 2, MAX_DIM)
+    check_integer(f"dim of {name}", dim, 10 if recipe.shuffled else 2, MAX_DIM)
     if isinstance(instance, int):
         data = instances.generated(source, recipe, dim, instance)
     elif dim in instances.OFFICIAL_DIMS[source]:

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from co2lib.base.checks import InputError
-from co2lib.base.kernels import Array, cos_pi, inline, kernel, sin_pi_squared
+from co2lib.base.compiling import Array, compiled, cos_pi, inline, sin_pi_squared
 from co2lib.problems import basic
 from co2lib.problems.base import Problem
 
 
-@kernel
+@compiled
 def _sum_and_product(z: Array) -> Array:
     sums, products = np.zeros(z.shape[1]), np.ones(z.shape[1])
     for i in range(len(z)):
@@ -23,7 +23,7 @@ def _sum_and_product(z: Array) -> Array:
     return sums + products
 
 
-@kernel
+@compiled
 def _running_sums(z: Array) -> Array:
     out, running = np.zeros(z.shape[1]), np.zeros(z.shape[1])
     for i in range(len(z)):
@@ -55,7 +55,7 @@ def _penalty(x: float, edge: float) -> float:
     return 100 * excess**4
 
 
-@kernel
+@compiled
 def _penalised_1(z: Array) -> Array:
     # In terms of y − 1 = (x + 1)/4, which has the same sin²(πy).
     out, before = np.zeros(z.shape[1]), np.ones(z.shape[1])
@@ -68,7 +68,7 @@ def _penalised_1(z: Array) -> Array:
     return out
 
 
-@kernel
+@compiled
 def _penalised_2(z: Array) -> Array:
     out, before = np.zeros(z.shape[1]), np.ones(z.shape[1])
     for i in range(len(z)):
@@ -83,7 +83,7 @@ def _penalised_2(z: Array) -> Array:
     return out
 
 
-@kernel
+@compiled
 def _foxholes(z: Array) -> Array:
     total = np.full(z.shape[1], 1 / 500)
     for j in range(25):
@@ -105,13 +105,13 @@ def _kowalik(z: Array) -> Array:
         return basic.sphere(_KOWALIK_RATES - z[0] * b * (b + z[1]) / (b * (b + z[2]) + z[3]))
 
 
-@kernel
+@compiled
 def _camel(z: Array) -> Array:
     x, y = z[0], z[1]
     return 4 * x**2 - 2.1 * x**4 + x**6 / 3 + x * y - 4 * y**2 + 4 * y**4
 
 
-@kernel
+@compiled
 def _branin(z: Array) -> Array:
     out = np.empty(z.shape[1])
     for p in range(len(out)):
@@ -120,7 +120,7 @@ def _branin(z: Array) -> Array:
     return out
 
 
-@kernel
+@compiled
 def _goldstein_price(z: Array) -> Array:
     x, y = z[0], z[1]
     first = 1 + (x + y + 1) ** 2 * (19 - 14 * x + 3 * x**2 - 14 * y + 6 * x * y + 3 * y**2)
@@ -128,7 +128,7 @@ def _goldstein_price(z: Array) -> Array:
     return first * (30 + (2 * x - 3 * y) ** 2 * second)
 
 
-@kernel
+@compiled
 def _distances(z: Array, centres: Array, weights: Array) -> Array:
     """Weighted squared distances, a row for each centre."""
     out = np.zeros((len(centres), z.shape[1]))

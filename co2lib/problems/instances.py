@@ -4,7 +4,7 @@ import os
 
 import numpy as np
 
-from co2lib.base.kernels import Array
+from co2lib.base.compiling import Array
 from co2lib.data.downloads import archive_files
 from co2lib.problems.assembly import Instance, Recipe
 

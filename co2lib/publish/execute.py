@@ -1,10 +1,10 @@
-"""Executing chapters, several at a time, and reusing identical earlier executions."""
+"""Executing notebooks, several at a time, and reusing identical earlier executions."""
 
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
+from contextlib import closing
 from typing import Any
 
 import joblib
@@ -15,88 +15,87 @@ from nbformat import NotebookNode
 
 from co2lib.base.cache import Cache, default_folder
 from co2lib.base.checks import InputError
-from co2lib.data.downloads import checksum
+from co2lib.publish import editing
 from co2lib.publish.kernel import KernelDied, Kernels
-from co2lib.publish.settings import Values
-from co2lib.report import parameters, sources
-from co2lib.report.parameters import PAPER_DATA
+from co2lib.publish.settings import Run
+
+Say = Callable[[str], None]
 
 
 class ChapterError(InputError):
     """A cell failed."""
 
 
-def execute_all(book: Mapping[str, Values], say: Callable[[str], None]) -> dict[str, NotebookNode]:
+Outcome = tuple[str, NotebookNode | ChapterError, float]
+
+
+def execute(run: Run) -> NotebookNode:
+    """The executed notebook."""
+    [(_, outcome, _)] = execute_each({run.source.name: run}, lanes=1)
+    if isinstance(outcome, ChapterError):
+        raise outcome
+    return outcome
+
+
+def execute_book(book: Mapping[str, Run], say: Say) -> dict[str, NotebookNode]:
     """Every chapter, reusing any identical earlier execution.
 
     Two run at a time, on half of the cores each, since much of a chapter cannot use more than one.
     """
     cache = Cache(default_folder() / "notebooks", "notebooks")
-    keys = {chapter: _key(chapter, values) for chapter, values in book.items()}
+    keys = {chapter: run.identity for chapter, run in book.items()}
     done = {
         chapter: nbformat.reads(entry["notebook"].tobytes().decode(), 4)
         for chapter, key in keys.items()
         if (entry := cache.get(key))
     }
-    pending = [chapter for chapter in book if chapter not in done]
+    pending = {chapter: run for chapter, run in book.items() if chapter not in done}
     say(f"Executing {len(pending)} of {len(book)} chapters")
-    with _lanes(max(1, min(2, len(pending), joblib.cpu_count()))) as (pool, kernels):
-        jobs = {
-            pool.submit(_timed, kernels, chapter, book[chapter]): chapter for chapter in pending
-        }
-        for count, job in enumerate(as_completed(jobs), 1):
-            chapter, (notebook, seconds) = jobs[job], job.result()
-            text = nbformat.writes(notebook).encode()
+    with closing(execute_each(pending, lanes=2)) as outcomes:
+        for count, (chapter, outcome, seconds) in enumerate(outcomes, 1):
+            if isinstance(outcome, ChapterError):
+                raise outcome
+            text = nbformat.writes(outcome).encode()
             cache.put(keys[chapter], {"notebook": np.frombuffer(text, np.uint8)})
-            done[chapter] = notebook
+            done[chapter] = outcome
             say(f"[{count}/{len(pending)}] {chapter}: {seconds:.0f} s")
     return {chapter: done[chapter] for chapter in book}
 
 
-def execute(chapter: str, values: Values) -> NotebookNode:
-    """The executed notebook."""
-    with _lanes(1) as (pool, kernels):
-        return pool.submit(_execute, kernels, chapter, values, chapter).result()
+def execute_each(runs: Mapping[str, Run], lanes: int) -> Generator[Outcome, None, None]:
+    """Yield each run's label, its notebook or `ChapterError`, and its seconds, as it ends.
 
+    Threads wait for the kernels, so that the main one is free to end them on Ctrl-C.
+    """
+    lanes = max(1, min(lanes, len(runs), joblib.cpu_count()))
+    kernels = Kernels({"LOKY_MAX_CPU_COUNT": str(joblib.cpu_count() // lanes)})
 
-@contextmanager
-def _lanes(count: int) -> Iterator[tuple[ThreadPoolExecutor, Kernels]]:
-    """Threads that wait for kernels, so that the main one is free to end them on Ctrl-C."""
-    kernels = Kernels({"LOKY_MAX_CPU_COUNT": str(max(1, joblib.cpu_count() // count))})
-    pool = ThreadPoolExecutor(count)
+    def timed(label: str) -> Outcome:
+        started = time.monotonic()
+        outcome = _outcome(kernels, runs[label], label if len(runs) == 1 else "")
+        return label, outcome, time.monotonic() - started
+
+    pool = ThreadPoolExecutor(lanes)
     try:
-        yield pool, kernels
+        for job in as_completed(pool.submit(timed, label) for label in runs):
+            yield job.result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
         kernels.stop()
         pool.shutdown()
 
 
-def _key(chapter: str, values: Values) -> str:
-    files = [sources.notebook_path(chapter), *parameters.own_files(chapter, values).values()]
-    return repr((chapter, values, [checksum(path) for path in files]))
-
-
-def _timed(kernels: Kernels, chapter: str, values: Values) -> tuple[NotebookNode, float]:
-    started = time.monotonic()
-    return _execute(kernels, chapter, values), time.monotonic() - started
-
-
-def _execute(kernels: Kernels, chapter: str, values: Values, progress: str = "") -> NotebookNode:
-    notebook = nbformat.read(sources.notebook_path(chapter), as_version=4)
-    numbers = {cell.id: number for number, cell in enumerate(notebook.cells, 1)}
-    cells = {cell.source: cell.id for cell in notebook.cells}
-    if "data" in parameters.own_files(chapter, values):
-        notebook.cells = [c for c in notebook.cells if PAPER_DATA not in c.metadata.get("tags", ())]
+def _outcome(kernels: Kernels, run: Run, progress: str) -> NotebookNode | ChapterError:
+    name, notebook = run.source.name, editing.prepared(run)
+    numbers = {cell.source: cell.metadata.get("co2lib_cell") for cell in notebook.cells}
     try:
-        notebook = kernels.execute(notebook, values, progress)
+        notebook = kernels.execute(notebook, run.values, progress)
     except papermill.PapermillExecutionError as error:
-        number = numbers.get(cells.get(error.source), error.cell_index + 1)
-        raise ChapterError(_failure(chapter, number, error)) from None
+        return ChapterError(_failure(name, numbers.get(error.source, error.cell_index + 1), error))
     except KernelDied as error:
-        raise ChapterError(f"{chapter}: {error}") from None
-    notebook.metadata.papermill.update(input_path=f"notebooks/{chapter}.ipynb")
-    return notebook
+        return ChapterError(f"{name}: {error}")
+    notebook.metadata.papermill.update(input_path=f"{name}.ipynb")
+    return editing.finished(notebook)
 
 
 def _failure(chapter: str, number: int, error: Any) -> str:

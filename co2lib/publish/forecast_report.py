@@ -8,15 +8,15 @@ from typing import Any
 
 import pandas as pd
 
-from co2lib.data.names import one_line
-from co2lib.data.reader import read_table
-from co2lib.evaluation.forecasting import Forecast, forecast
+from co2lib.data.reading.names import one_line
+from co2lib.data.reading.read_table import read_table
+from co2lib.evaluation.forecasting.forecast import Forecast, forecast
 from co2lib.plots import png
 from co2lib.publish import page
 from co2lib.publish.output import OutputFolder
 from co2lib.report.exhibits import wrapped
 from co2lib.report.tables import to_csv, to_html
-from co2lib.report.text import figures
+from co2lib.report.text import format_number
 
 _RANKING: dict[str, Any] = {"MASE": "{:.2f}", "weight": "{:.0%}"}
 _RANKING_NOTE = (
@@ -58,7 +58,7 @@ def _number_format(result: Forecast) -> Callable[[float], str]:
     """Five digits of the largest value, without an exponent where it can be read without one."""
     largest = result.table.iloc[:, 1:].abs().max(axis=None)
     if not 1e-3 <= largest < 1e15:
-        return figures
+        return format_number
     decimals = max(0, 4 - int(f"{largest:e}".partition("e")[2]))
     return f"{{:,.{decimals}f}}".format
 

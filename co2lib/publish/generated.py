@@ -15,10 +15,9 @@ import click
 from co2lib.data.catalogue import TABLES
 from co2lib.data.downloads import DOWNLOADS
 from co2lib.optimizers import optimizers
-from co2lib.publish import record, results, settings
-from co2lib.report import claims, sources
+from co2lib.publish import record, results, settings, sources
+from co2lib.report import claims
 from co2lib.report.exhibits import wrapped
-from co2lib.report.parameters import declared
 
 
 @dataclass
@@ -46,7 +45,7 @@ def scoreboard(build: Build) -> str:
         if full:
             tally += f"<span>Recorded full run: {_tally(full.values())}</span>"
         table = claims.verdicts_html(rows, f"../notebooks/{chapter}.html", full)
-        heading = f"<b>{html_escape(sources.title(chapter))}</b>{tally}"
+        heading = f"<b>{html_escape(sources.Source.find(chapter).title)}</b>{tally}"
         parts.append(f'<details class="co2-score"><summary>{heading}</summary>{table}</details>')
     note = f"This site was built with the profile *{build.profile}*."
     if recorded:
@@ -58,8 +57,9 @@ def cover(build: Build) -> str:
     """The tournament's opening figure."""
     image = base64.b64encode(build.files("tournament")["cover.png"]).decode()
     caption = (
-        "All 33 optimizers, best first. The taller the stem, the worse a method gets when the "
-        "optimum leaves the centre of the box, where the classical benchmarks put it."
+        f"All {len(optimizers())} optimizers, best first. The taller the stem, the worse a "
+        "method gets when the optimum leaves the centre of the box, where the classical "
+        "benchmarks put it."
     )
     picture = f'<img class="co2-cover" alt="{caption}" src="data:image/png;base64,{image}">'
     link = '<a href="../notebooks/tournament.html">The tournament</a>'
@@ -82,11 +82,12 @@ def optimizer_catalogue(_: Build) -> str:
 def parameter_lists(_: Build) -> str:
     parts = []
     for chapter in sources.chapters():
-        full = settings.resolve(chapter, "paper", False, [])
+        run = settings.resolve(chapter, "paper", False, [])
+        full = run.values
         items = [
-            f"- `{name}: {each.type} = {each.default!r}`: {each.meaning}."
+            f"- `{each}`: {each.meaning}."
             + f" **In `paper`: `{full[name]!r}`.**" * (full[name] != each.default)
-            for name, each in declared(chapter).items()
+            for name, each in run.source.parameters.items()
         ]
         parts += [f"## {chapter}", "\n".join(items)]
     return "\n\n".join(parts)

@@ -51,6 +51,7 @@ class Kernels:
                     None,
                     dict(values),
                     kernel_name="python3",
+                    language="python",
                     progress_bar=bar or False,
                     config=Config(
                         {"KernelManager": {"transport_encryption": "auto"}} if encrypt else {}

@@ -1,7 +1,8 @@
 """An executed notebook as one self-contained HTML page, which needs no network and no script."""
 
+import re
 from collections.abc import Iterator
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 from latex2mathml.converter import convert
@@ -13,6 +14,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from co2lib.publish.editing import presented
 from co2lib.report.exhibits import STYLESHEET, unstyled
 
 _STYLE = """
@@ -35,23 +37,25 @@ def document(title: str, body: str) -> str:
     )
 
 
-def notebook_page(title: str, notebook: NotebookNode) -> str:
+def notebook_page(name: str, notebook: NotebookNode) -> str:
     markdown = _markdown()
-    return document(title, "\n".join(part for c in notebook.cells for part in _cell(c, markdown)))
+    body = "\n".join(part for cell in presented(notebook).cells for part in _cell(cell, markdown))
+    heading = re.search("<h1.*?>(.*?)</h1>", body)
+    return document(unescape(re.sub("<.*?>", "", heading[1])) if heading else name, body)
 
 
 def _cell(cell: NotebookNode, markdown: MarkdownIt) -> Iterator[str]:
+    tags = set(cell.metadata.get("tags", ()))
+    if "remove-cell" in tags:
+        return
     if cell.cell_type == "markdown":
         yield markdown.render(cell.source)
         return
-    tags = set(cell.metadata.get("tags", ()))
     code = f"<pre>{_coloured(cell.source)}</pre>"
     outputs = "".join(_output(output, markdown) for output in cell.get("outputs", ()))
-    if "remove-cell" in tags:
-        return
     if "hide-cell" in tags:
         yield f"<details><summary>Solution</summary>{code}{outputs}</details>"
-    elif tags & {"remove-input", "parameters", "injected-parameters"}:
+    elif tags & {"remove-input", "parameters"}:
         yield outputs
     elif "hide-input" in tags:
         yield f'<details class="code"><summary>Code</summary>{code}</details>{outputs}'

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from co2lib.base.checks import InputError
+from co2lib.publish import sources
 from co2lib.publish.output import write_together
 from co2lib.publish.results import read_claims
-from co2lib.report import sources
-from co2lib.report.text import figures
+from co2lib.report.text import format_number
 
 Claims = dict[str, list[dict[str, Any]]]
 _FIELDS = ("id", "verdict", "ours", "low", "high")
@@ -99,7 +99,7 @@ def _short(value: Any) -> Any:
 def _described(claim: dict[str, Any]) -> str:
     if claim["ours"] is None:
         return claim["verdict"]
-    ours, low, high = (figures(claim[field]) for field in ("ours", "low", "high"))
+    ours, low, high = (format_number(claim[field]) for field in ("ours", "low", "high"))
     return f"{claim['verdict']} at {ours}" + f" ({low} to {high})" * (low != high)
 
 

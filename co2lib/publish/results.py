@@ -2,22 +2,25 @@
 
 import base64
 import io
-import re
+from collections.abc import Iterable
 from typing import Any
 
 import nbformat
+import pandas as pd
 from nbformat import NotebookNode
 
-from co2lib.report import sources
-from co2lib.report.text import filename
+
+def our_metadata(cells: Iterable[NotebookNode]) -> list[dict[str, Any]]:
+    """What `Chapter` attached to each output of these cells."""
+    outputs = [output for cell in cells for output in cell.get("outputs", ())]
+    return [output.get("metadata", {}).get("co2lib", {}) for output in outputs]
 
 
 def carried(notebook: NotebookNode) -> dict[str, bytes]:
     """Exhibits, raw results, claims and parameters, by file name."""
     files: dict[str, bytes] = {}
     for cell in notebook.cells:
-        for output in cell.get("outputs", ()):
-            ours = output.get("metadata", {}).get("co2lib", {})
+        for output, ours in zip(cell.get("outputs", ()), our_metadata([cell])):
             files |= {name: text.encode() for name, text in ours.get("files", {}).items()}
             if "image" in ours:
                 files[ours["image"]] = base64.b64decode(output.data["image/png"])
@@ -28,18 +31,7 @@ def result_files(chapter: str, notebook: NotebookNode) -> dict[str, bytes]:
     return carried(notebook) | {f"{chapter}.ipynb": nbformat.writes(notebook).encode()}
 
 
-def expected_files(chapter: str) -> list[str]:
-    """Patterns for the files that a chapter will write, as far as its code shows beforehand."""
-    patterns = [f"{chapter}.ipynb", "claims.csv", "parameters.json"]
-    patterns += ["table-[0-9]*.csv", "figure-[0-9]*.png", "*-runs.csv"]
-    for kind, name in sources.exhibit_names(chapter):
-        stem = "*".join(map(filename, re.split("{.*?}", name)))
-        if stem.strip("*"):
-            patterns.append(f"{stem}.png" if kind == "figure" else f"{stem}.csv")
-    return patterns
-
-
 def read_claims(csv: bytes) -> list[dict[str, Any]]:
-    import pandas as pd
-
-    return pd.read_csv(io.BytesIO(csv)).to_dict("records")
+    texts = dict.fromkeys(["id", "claim", "evidence"], str)
+    frame = pd.read_csv(io.BytesIO(csv), converters=texts, float_precision="round_trip")
+    return frame.to_dict("records")

@@ -1,6 +1,5 @@
 """Rendering executed notebooks and the book's pages into a static site."""
 
-import copy
 import shutil
 import subprocess
 import sys
@@ -13,7 +12,8 @@ import yaml
 from nbformat import NotebookNode
 
 from co2lib.base.checks import InputError
-from co2lib.report import sources
+from co2lib.publish import sources
+from co2lib.publish.editing import presented
 
 _JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
 
@@ -61,11 +61,9 @@ def _config(root: Path, profile: str) -> dict:
 
 
 def _for_readers(notebook: NotebookNode, repository: str) -> NotebookNode:
-    """The page lists the values it ran with, so papermill's cell of them would be noise."""
-    notebook = copy.deepcopy(notebook)
+    """As the page shows it. Its download installs the library from the book's own repository."""
+    notebook = presented(notebook)
     for cell in notebook.cells:
-        if "injected-parameters" in cell.metadata.get("tags", ()):
-            cell.metadata["tags"].append("remove-cell")
         if "install" in cell.metadata.get("tags", ()):
             cell.source = cell.source.replace('repository = ""', f"repository = {repository!r}")
     return notebook

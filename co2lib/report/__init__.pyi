@@ -3,5 +3,5 @@ from .chapter import Chapter as Chapter
 from .tables import beside as beside
 from .tables import over_seeds as over_seeds
 from .text import escape as escape
-from .text import figures as figures
-from .text import listing as listing
+from .text import format_number as format_number
+from .text import list_in_words as list_in_words

@@ -1,4 +1,4 @@
-"""A chapter's link to its page."""
+"""Check a notebook's parameters, and show its tables, figures and verdicts."""
 
 import ast
 import inspect
@@ -7,89 +7,104 @@ import os
 import textwrap
 import warnings
 from collections.abc import Callable, Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
-from IPython import get_ipython
 from IPython.display import Markdown, display
 
-from co2lib import data, plots
-from co2lib.base.cache import LIBRARY, CacheWarning, default_folder, versions
-from co2lib.data.catalogue import TABLES, table_path
-from co2lib.data.downloads import checksum
-from co2lib.report import claims, exhibits, parameters, sources
+from co2lib import plots
+from co2lib.base.cache import CacheWarning, default_folder, versions
+from co2lib.base.checks import InputError
+from co2lib.report import claims, exhibits
+from co2lib.report.chapter_data import ChapterData
 from co2lib.report.judge import Judgement
-from co2lib.report.tables import Format, to_csv, to_html
+from co2lib.report.live import LiveNotebook
+from co2lib.report.tables import Format, beside, to_csv, to_html
 from co2lib.report.text import filename
 
 
-class Chapter:
-    """Checks a notebook's parameters, and shows its tables, figures and claims.
+@dataclass
+class _Page:
+    """What the cells have shown so far. It outlives a second run of the cell that sets up."""
+
+    judged: dict[str, claims.Claim] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)
+    slots: dict[str, Any] = field(default_factory=dict)
+
+
+class Chapter(ChapterData):
+    """Check a notebook's parameters, and show its tables, figures and verdicts.
+
+    The parameters come from the cells that have run. If one changes, the results computed so far
+    move into the dictionary `earlier_results`, so that no cell can show them under the new value.
 
     Args:
-        name: The notebook's name.
-        namespace: The notebook's `globals()`, which hold its parameters.
+        name: The folder in `co2lib/data/printed/` with the paper's tables, if there are any.
+        namespace: The notebook's `globals()`.
+        basis: How near the bundled data are to the paper's, such as "same data" or "stand-in".
+        target: The paper's target. With another, or with `inputs`, `where` or `time` set, a run is
+            on the reader's own data.
 
     Attributes:
-        own_data: Whether `data` is a reader's file. Cells tagged `paper-data` are then skipped.
-        cache: The folder to pass to `compare` and to searches.
+        parameters: Every parameter's checked value.
+        own_data: Whether the run is on a reader's file, or on other rows or columns than the paper.
+        reads_file: Whether `data` is a reader's file.
+        cache: The folder to pass to `experiment`, `compare` and searches.
+
+    Examples:
+        In a notebook, after a cell with the line `seed: int = 0  # the seed (0 to 99)`:
+
+        >>> from co2lib.report import Chapter
+        >>> chapter = Chapter("mine", globals())
+        >>> chapter.parameters
+        {'seed': 0}
     """
 
-    def __init__(self, name: str, namespace: dict[str, Any]) -> None:
-        self.name, self._declared = name, parameters.declared(name)
-        self.parameters = {
-            key: each.checked(namespace.get(key, each.default))
-            for key, each in self._declared.items()
-        }
-        namespace.update(self.parameters)
-        own = parameters.own_files(name, self.parameters)
-        self.own_data = "data" in own
+    def __init__(
+        self,
+        name: str,
+        namespace: dict[str, Any],
+        *,
+        basis: str = "bundled data",
+        target: str | None = None,
+    ) -> None:
+        live = LiveNotebook.current()
+        live.check()
+        self._namespace, self._declared = namespace, live.parameters()
+        values = {key: each.checked(namespace[key]) for key, each in self._declared.items()}
+        namespace.update(values)  # in their usual spelling: "GWO" becomes "gwo"
+        super().__init__(name, self._declared, deepcopy(values), target)
+        self.basis = "your data" if self.own_data else basis
         self.cache = default_folder() / "results"
-        self._checksums = {path.name: checksum(path) for path in own.values()}
-        self._credits = {f"your file {path.name}": "" for path in own.values()}
-        self._claims: dict[str, claims.Claim] = {}
-        self._kept: dict[str, str] = {}
-        self._slots: dict[str, Any] = {}
-        mpl.rcParams.update(plots.STYLE)
-        _skip_cells(sources.tagged(name, parameters.PAPER_DATA) if self.own_data else [])
-        _join_cluster()
-        warnings.filterwarnings("ignore", "IProgress not found")  # tqdm's wish for widgets
-        warnings.filterwarnings("ignore", category=CacheWarning)  # about the machine, not the run
-        self._slots["setting"] = exhibits.placeholder()
+        self._page = _Page()
+        if earlier := live.chapter:
+            if self._checksums.items() <= earlier._checksums.items():
+                self._page, self._credits = earlier._page, earlier._credits
+                self._checksums = earlier._checksums
+            else:
+                live.set_aside("Your file")
+        live.chapter, live.changes = self, self._changed_parameters
+        _prepare_kernel()
+        self._page.slots["setting"] = exhibits.placeholder(self.subject and f"On {self.subject}.")
 
-    def load(self, name: str) -> pd.DataFrame:
-        """`co2lib.load`, with the table's credit and checksum recorded on the page."""
-        self._credit(name)
-        return data.load(name)
-
-    def read(self) -> pd.DataFrame:
-        """The table that the parameters `data`, `sheet` and `where` name: ours, or a reader's."""
-        given = self.parameters
-        path = given["data"] if self.own_data else table_path(given["data"])
-        if not self.own_data:
-            self._credit(given["data"])
-        table = data.read_table(path, sheet=given["sheet"] or None, where=given["where"] or None)
-        return self._reporting_notes(table)
-
-    def series(self, table: pd.DataFrame, shortest: int, **options: Any) -> pd.DataFrame:
-        """The parameters' `inputs` (or all other numbers), then `target`, indexed by `time`."""
-        target, inputs, time = (self.parameters[key] for key in ("target", "inputs", "time"))
-        series = data.time_series(table, target, inputs or None, time or None, shortest, **options)
-        return self._reporting_notes(series)
-
-    def printed(self, name: str, index: int = 1) -> pd.DataFrame:
-        """One of the paper's tables as it printed it. Its first `index` columns are the index."""
-        path = LIBRARY / "data" / "printed" / self.name / f"{filename(name)}.csv"
-        return pd.read_csv(path, index_col=list(range(index)))
+    def on_paper_data(self) -> bool:
+        """Whether the paper's own data are in use. If not, say that the cell does not apply."""
+        if self.own_data:
+            exhibits.note(
+                "This part is about the paper's own data, so it is left out.", skipped=True
+            )
+        return not self.own_data
 
     def say(self, *sentences: str) -> None:
-        """A computed paragraph of Markdown. Pass a reader's own text through `escape` first."""
+        """Show a computed paragraph of Markdown. Pass a reader's own text through `escape`."""
         display(Markdown(" ".join(filter(None, sentences))))
 
     def source(self, *functions: Callable[..., Any]) -> None:
-        """Library code as it runs, without its decorators."""
+        """Show library code as it runs, without its decorators."""
         texts = []
         for function in functions:
             code = textwrap.dedent(inspect.getsource(getattr(function, "py_func", function)))
@@ -103,64 +118,96 @@ class Chapter:
         caption: str,
         formats: Format | Mapping[Any, Format] = 4,
         *,
+        paper: pd.DataFrame | bool = False,
+        below: bool = False,
         bold: pd.DataFrame | None = None,
         fold: bool = False,
     ) -> None:
-        """Show and save a table. `name` is the paper's, such as "Table 2", or a word of our own.
+        """Show and save a table.
 
-        `formats` is a number of significant digits, a string such as "{:.2f}", or either by column.
-        `bold` marks cells, and `fold` puts a long table behind its caption.
+        Args:
+            frame: Our numbers.
+            name: The paper's, such as "Table 2", or a word of our own. It names the file.
+            caption: Plain text.
+            formats: Significant digits, a string such as "{:.2f}", or either by column.
+            paper: The paper's numbers, or True for `printed(name)`. They go next to each of our
+                columns, unless the run is on a reader's data.
+            below: Put them under each of our rows instead.
+            bold: True in the cells to mark.
+            fold: Put a long table behind its caption.
         """
-        exhibits.show_table(pd.DataFrame(frame), name, caption, formats, bold, fold)
+        self._check_current()
+        frame = pd.DataFrame(frame)
+        if paper is not False and not self.own_data:
+            frame = beside(frame, self.printed(name) if paper is True else paper, 0 if below else 1)
+        exhibits.show_table(frame, name, caption, formats, bold, fold)
 
     def figure(self, figure: Any, name: str, caption: str) -> None:
         """Show and save a figure. The caption, plain text, is also its alternative text."""
-        exhibits.show_figure(figure, name, caption, self._slots.pop(f"figure {name}", None))
+        self._check_current()
+        exhibits.show_figure(figure, name, caption, self._page.slots.get(f"figure {name}"))
 
     def reserve(self, name: str) -> None:
         """Keep this place for the figure of that name, which a later cell computes."""
-        waiting = exhibits.placeholder("This figure appears once the chapter has run.")
-        self._slots[f"figure {name}"] = waiting, exhibits.placeholder()
+        waiting = exhibits.placeholder("This figure appears once its section has run.")
+        self._page.slots[f"figure {name}"] = waiting, exhibits.placeholder()
 
     def keep(self, frame: pd.DataFrame, name: str) -> None:
         """Save raw results without showing them."""
-        self._kept[f"{filename(name)}.csv"] = to_csv(frame)
+        self._check_current()
+        self._page.files[f"{filename(name)}.csv"] = to_csv(frame)
 
     def claim(
-        self, key: str, text: str, judgement: Judgement, basis: str, cut: bool = False
+        self, key: str, text: str, judgement: Judgement, basis: str = "", cut: bool = False
     ) -> None:
-        """Show a verdict. `basis`, one of `claims.BASES`, says how near the data are to a paper's.
+        """Show and record a verdict.
 
-        `key` is a short, stable name, and `cut` says that the budget was below the paper's.
+        Args:
+            key: A short name that stays the same from run to run.
+            text: The claim, as a sentence without its full stop.
+            judgement: From a function of `co2lib.report.judge`.
+            basis: How near the data are to the paper's, if not as for the whole chapter.
+            cut: Whether the budget was below the paper's.
         """
-        self._claims[key] = claims.claim_row(key, text, judgement, basis, cut)
-        exhibits.show(claims.claim_html(self._claims[key]))
+        self._check_current()
+        row = self._page.judged[key] = claims.claim_row(
+            key, text, judgement, basis or self.basis, cut
+        )
+        exhibits.show(claims.claim_html(row))
 
     def verdicts(self) -> None:
         """Keep this place for the table of all verdicts, which `finish` fills in."""
-        self._slots["verdicts"] = exhibits.placeholder("Verdicts appear once the chapter has run.")
+        self._page.slots["verdicts"] = exhibits.placeholder(
+            "Verdicts appear once the chapter has run."
+        )
 
     def finish(self, budget: str) -> None:
         """The last call: fill in the verdicts, and say what the page ran on. `budget` is prose."""
-        rows = list(self._claims.values())
-        if slot := self._slots.get("verdicts"):
+        self._check_current()
+        rows = list(self._page.judged.values())
+        if slot := self._page.slots.get("verdicts"):
             exhibits.show(claims.verdicts_html(rows), slot=slot)
         record = self.parameters | {"versions": versions(), "data_checksums": self._checksums}
-        files = self._kept | {
+        files = self._page.files | {
             "claims.csv": to_csv(pd.DataFrame(rows, columns=claims.COLUMNS)),
-            "parameters.json": json.dumps(record, indent=2, ensure_ascii=False) + "\n",
+            "parameters.json": json.dumps(record, indent=2, ensure_ascii=False, default=str) + "\n",
         }
-        exhibits.show(self._setting(budget), files, self._slots["setting"])
+        setting = self._page.slots["setting"]
+        exhibits.show(self._setting(budget), files, setting, subject=self.subject)
 
-    def _credit(self, name: str) -> None:
-        if name not in self._checksums:
-            self._checksums[name] = checksum(table_path(name))
-            self._credits[TABLES[name].content] = TABLES[name].credit
+    def _changed_parameters(self) -> list[str]:
+        def is_same(name: str) -> bool:
+            value, before = self._namespace.get(name), self.parameters[name]
+            try:
+                return repr(value) == repr(before) or self._declared[name].checked(value) == before
+            except (ValueError, TypeError):
+                return False
 
-    def _reporting_notes(self, table: pd.DataFrame) -> pd.DataFrame:
-        for note in table.attrs.pop("notes", ()):
-            exhibits.show(f'<p class="co2-setting">{escape(note)}</p>')
-        return table
+        return [name for name in self.parameters if not is_same(name)]
+
+    def _check_current(self) -> None:
+        if changed := self._changed_parameters():
+            raise InputError(f"{changed[0]} has changed. Run the chapter again from the top.")
 
     def _setting(self, budget: str) -> str:
         values = [(str(self.parameters[key]), each.meaning) for key, each in self._declared.items()]
@@ -172,28 +219,15 @@ class Chapter:
         return (
             f'<div class="co2-setting">{used}<b>This run:</b> {escape(budget)}<details>'
             f"<summary>{'Credits and parameters' if credits else 'Parameters'}</summary>"
-            f'{credits}<div class="co2-scroll">{to_html(table)}</div>'
+            f'{credits}<div class="co2-scroll">{to_html(table) if values else ""}</div>'
             "</details></div>"
         )
 
 
-class _Skipper:
-    def __init__(self, cells: list[str]) -> None:
-        self.cells = {cell.strip() for cell in cells}
-
-    def __call__(self, lines: list[str]) -> list[str]:
-        return [] if "".join(lines).strip() in self.cells else lines
-
-
-def _skip_cells(cells: list[str]) -> None:
-    """A kernel never sees tags, so Run All and plain papermill know such cells by their source."""
-    if shell := get_ipython():
-        transformers = shell.input_transformers_cleanup
-        transformers[:] = [each for each in transformers if not isinstance(each, _Skipper)]
-        transformers.insert(0, _Skipper(cells))
-
-
-def _join_cluster() -> None:
+def _prepare_kernel() -> None:
+    mpl.rcParams.update(plots.STYLE)
+    warnings.filterwarnings("ignore", "IProgress not found")  # tqdm's wish for widgets
+    warnings.filterwarnings("ignore", category=CacheWarning)  # about the machine, not the run
     if address := os.environ.get("CO2LIB_SCHEDULER"):
         import joblib
         from distributed import Client

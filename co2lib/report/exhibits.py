@@ -48,8 +48,12 @@ def show(html: str, files: Mapping[str, str] | None = None, slot: Any = None, **
     (slot.update if slot else display)({"text/html": styled(html)}, raw=True, metadata=metadata)
 
 
+def note(html: str, **more: Any) -> None:
+    show(f'<p class="co2-setting">{html}</p>', **more)
+
+
 def placeholder(text: str = "") -> Any:
-    return display({"text/html": wrapped(f"<i>{text}</i>")}, raw=True, display_id=True)
+    return display({"text/html": wrapped(f"<i>{escape(text)}</i>")}, raw=True, display_id=True)
 
 
 def show_table(

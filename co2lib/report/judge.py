@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from co2lib.evaluation.comparison import SOLVED, Comparison
+from co2lib.evaluation.comparing.comparison import SOLVED, Comparison
+from co2lib.evaluation.results import Results
 from co2lib.evaluation.significance import ALPHA, wilcoxon
-from co2lib.report.text import figures, listing
+from co2lib.report.text import format_number, list_in_words
 
 REPRODUCED, NOT_REPRODUCED, NOT_TESTABLE = "reproduced", "not reproduced", "not testable"
 HOLDS, DOES_NOT_HOLD = "holds", "does not hold"
@@ -68,17 +69,18 @@ def standing(
 
 
 def best(
-    samples: pd.DataFrame, who: str, higher_is_better: bool = False, paired: bool = False
+    samples: pd.DataFrame | Results, who: str, higher_is_better: bool = False, paired: bool = False
 ) -> Judgement:
     """A claim to be best or better, from a row per seed and a column per method.
 
     Reproduced if `who` is first on average, or not significantly behind the first. With `paired`,
-    a row is a split or a problem that all methods share.
+    a row is a split or a problem that all methods share. An experiment is judged by its RMSE.
     """
+    samples = _as_samples(samples)
     place = standing(samples, who, higher_is_better, paired)
     means = samples.mean().sort_values(ascending=not higher_is_better, kind="stable")
     other = means.drop(who).index[0]
-    pair = f"mean {figures(means[who])} against {figures(means[other])}"
+    pair = f"mean {format_number(means[who])} against {format_number(means[other])}"
     position = f" (place {list(means.index).index(who) + 1} of {len(means)})" * (len(means) > 2)
     evidence = {
         "first": f"First on average: {pair} for {other}.",
@@ -98,9 +100,9 @@ def best_on(comparison: Comparison, who: str) -> Judgement:
     if close := (places == "not significantly behind").sum():
         evidence += f", not significantly behind on {close}"
     if len(behind):
-        evidence += f", significantly behind on {listing(behind)}"
+        evidence += f", significantly behind on {list_in_words(behind)}"
     if len(undecided):
-        evidence += f"; too few runs to test {listing(undecided)}"
+        evidence += f"; too few runs to test {list_in_words(undecided)}"
     verdict = NOT_REPRODUCED if len(behind) else NOT_TESTABLE if len(undecided) else REPRODUCED
     count = len(places) - len(behind) - len(undecided)
     return Judgement(verdict, evidence + ".", len(places), *_spread(count))
@@ -109,7 +111,7 @@ def best_on(comparison: Comparison, who: str) -> Judgement:
 def significant(p: ArrayLike, in_claimed_direction: bool = True) -> Judgement:
     """A claim of significance: the paper's own test gives p < 0.05, every time."""
     largest = float(np.max(np.asarray(p)))
-    evidence = f"{'The largest p is' if np.size(p) > 1 else 'p ='} {figures(largest, 2)}"
+    evidence = f"{'The largest p is' if np.size(p) > 1 else 'p ='} {format_number(largest, 2)}"
     evidence += "." if in_claimed_direction else ", and the difference goes the other way."
     return statement(largest < ALPHA and in_claimed_direction, evidence, largest)
 
@@ -129,17 +131,22 @@ def finding(holds: bool, evidence: str, ours: ArrayLike = math.nan) -> Judgement
 
 
 def beats(
-    samples: pd.DataFrame, who: str, higher_is_better: bool = False, paired: bool = False
+    samples: pd.DataFrame | Results,
+    who: str,
+    rival: str | None = None,
+    higher_is_better: bool = False,
+    paired: bool = False,
 ) -> Judgement:
-    """A fair test's "beats": it holds only if `who` is significantly better than every other."""
+    """A fair test's "beats": `who` is significantly better than the rival, or than every other."""
+    samples = _as_samples(samples)
+    samples = samples if rival is None else samples[[who, rival]]
     tests = wilcoxon(-samples if higher_is_better else samples, who, paired)
     closest = tests.sort_values(["effect", "p"], ascending=[True, False]).index[0]
     medians = samples.median()
     reading = {"better": "better", "worse": "significantly worse", "tie": "no clear difference"}
-    evidence = (
-        f"Median {figures(medians[who])} against {figures(medians[closest])} for {closest} "
-        f"({reading[tests['outcome'][closest]]}, p = {figures(tests['p (Holm)'][closest], 2)})."
-    )
+    ours, theirs = format_number(medians[who]), format_number(medians[closest])
+    outcome, p = reading[tests["outcome"][closest]], format_number(tests["p (Holm)"][closest], 2)
+    evidence = f"Median {ours} against {theirs} for {closest} ({outcome}, p = {p})."
     return finding(bool((tests["outcome"] == "better").all()), evidence, samples[who])
 
 
@@ -162,6 +169,10 @@ def ranks_first(comparison: Comparison, who: str) -> Judgement:
     return finding(ranks[who] < ranks[rival], text, ranks[who])
 
 
+def _as_samples(evidence: pd.DataFrame | Results) -> pd.DataFrame:
+    return evidence.samples() if isinstance(evidence, Results) else evidence
+
+
 def _errors(comparison: Comparison, problem: str) -> pd.DataFrame:
     """Runs that have solved a problem are level, however many more digits one has."""
     return (comparison.samples(problem) - comparison.minima[problem]).clip(lower=SOLVED)
@@ -175,8 +186,8 @@ def _spread(values: ArrayLike) -> tuple[float, float, float]:
 def _numeric(agrees: bool, paper: float, ours: ArrayLike) -> Judgement:
     median, low, high = _spread(ours)
     digits = 6 if 0.999 < paper < 1 else 4
-    evidence = f"Paper {f'{paper:,.10g}'.replace('-', '−')}; ours {figures(median, digits)}"
+    evidence = f"Paper {f'{paper:,.10g}'.replace('-', '−')}; ours {format_number(median, digits)}"
     if low < high:
-        evidence += f" ({figures(low, digits)} to {figures(high, digits)})"
+        evidence += f" ({format_number(low, digits)} to {format_number(high, digits)})"
     verdict = NOT_TESTABLE if math.isnan(median) else REPRODUCED if agrees else NOT_REPRODUCED
     return Judgement(verdict, evidence + ".", paper, median, low, high, comparative=False)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from co2lib.report.text import figures
+from co2lib.report.text import format_number
 
 Format = str | int | Callable[[Any], str]  # "{:.2f}", a number of significant digits, or a function
 
@@ -17,7 +17,7 @@ Format = str | int | Callable[[Any], str]  # "{:.2f}", a number of significant d
 def beside(ours: pd.DataFrame, paper: pd.DataFrame, axis: int = 1) -> pd.DataFrame:
     """Our values with the paper's next to each column (or, with `axis=0`, under each row)."""
     if axis == 0:
-        return beside(ours.T, paper.T).T
+        return beside(ours.T, paper.dropna(how="all").T).T
     paper = paper.reindex(ours.index)
     columns = {
         (*(name if isinstance(name, tuple) else (name,)), source): frame[name]
@@ -88,7 +88,7 @@ def _formatter(how: Format) -> Callable[[Any], str]:
         if not isinstance(value, Real):
             return "–" if value is None or value is pd.NA else escape(str(value))
         if isinstance(how, int) or pd.isna(value):
-            return figures(value, how if isinstance(how, int) else 4)
+            return format_number(value, how if isinstance(how, int) else 4)
         return escape((how.format(value) if isinstance(how, str) else how(value)).replace("-", "−"))
 
     return cell

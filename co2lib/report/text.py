@@ -7,7 +7,7 @@ from numbers import Integral
 from typing import Any
 
 
-def figures(value: Any, digits: int = 4) -> str:
+def format_number(value: Any, digits: int = 4) -> str:
     """A number to a few significant digits, with an exponent only where it would be long."""
     if isinstance(value, Integral):
         text = f"{value:,}"
@@ -25,7 +25,7 @@ def figures(value: Any, digits: int = 4) -> str:
     return text.replace("-", "−")
 
 
-def listing(items: Iterable[object], none: str = "none") -> str:
+def list_in_words(items: Iterable[object], none: str = "none") -> str:
     """The items as in a sentence: "a, b and c"."""
     names = [str(item) for item in items]
     return " and ".join([", ".join(names[:-1]), names[-1]] if len(names) > 1 else names) or none

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from co2lib.base.checks import InputError, whole
-from co2lib.base.kernels import Array
+from co2lib.base.checks import InputError, check_integer
+from co2lib.base.compiling import Array
 
 DEFAULT_ITERATIONS = 500
 MAX_ITERATIONS = 10**7
@@ -24,13 +24,13 @@ class Budget:
 
     @classmethod
     def checked(cls, population: Any, iterations: Any, max_evals: Any) -> "Budget":
-        population = whole("population", population, 1, 10**6)
+        population = check_integer("population", population, 1, 10**6)
         if max_evals is None:
             iterations = DEFAULT_ITERATIONS if iterations is None else iterations
-            return cls(population, whole("iterations", iterations, 1, MAX_ITERATIONS), None)
+            return cls(population, check_integer("iterations", iterations, 1, MAX_ITERATIONS), None)
         if iterations is not None:
             raise InputError("Give either iterations or max_evals, not both.")
-        return cls(population, None, whole("max_evals", max_evals, 1, MAX_EVALUATIONS))
+        return cls(population, None, check_integer("max_evals", max_evals, 1, MAX_EVALUATIONS))
 
     @property
     def nominal_evaluations(self) -> int:

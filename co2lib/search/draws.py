@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from co2lib.base.checks import InputError, read_only, unknown
-from co2lib.base.kernels import Array, cos_pi, inline, kernel, sin_pi
+from co2lib.base.compiling import Array, compiled, cos_pi, inline, sin_pi
 
 Per = Literal["coordinate", "agent", "run"]
 
@@ -119,7 +119,7 @@ def _mix(state: Any) -> float:
     return float(np.int64(state >> np.uint64(12))) * 2.0**-52 + 2.0**-53
 
 
-@kernel
+@compiled
 def _fill(keys: Array, drawn: int, rows: int, columns: int, low: float, width: float) -> Array:
     out = np.empty((len(keys), rows * columns))
     for run in range(len(keys)):
@@ -129,7 +129,7 @@ def _fill(keys: Array, drawn: int, rows: int, columns: int, low: float, width: f
     return out.reshape(len(keys), rows, columns)
 
 
-@kernel
+@compiled
 def _signs(draws: Array) -> Array:
     flat = draws.ravel()
     for i in range(flat.size):
@@ -137,13 +137,13 @@ def _signs(draws: Array) -> Array:
     return draws
 
 
-@kernel
+@compiled
 def _box_muller(logs: Array, half_turns: Array) -> None:
     for i in range(logs.size):
         logs[i] = np.sqrt(-2 * logs[i]) * cos_pi(half_turns[i])
 
 
-@kernel
+@compiled
 def _levy_cubed(logs: Array, half_turns: Array) -> None:
     # One Box-Muller pair gives both normals, and the cube leaves one root to take, not a power.
     for i in range(logs.size):
@@ -151,7 +151,7 @@ def _levy_cubed(logs: Array, half_turns: Array) -> None:
         logs[i] = np.sqrt(-2 * logs[i]) * top * top * top / (bottom * bottom)
 
 
-@kernel
+@compiled
 def _distinct(draws: Array, others: bool) -> Array:
     runs, agents, count = draws.shape
     out = np.empty((count, runs, agents, 1), np.intp)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from co2lib.base.checks import InputError, read_only
-from co2lib.base.kernels import Array
+from co2lib.base.compiling import Array
 from co2lib.search.budget import Budget
 from co2lib.search.draws import Draws
 from co2lib.search.evaluator import Evaluator

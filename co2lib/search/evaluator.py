@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from co2lib.base.kernels import Array, kernel
+from co2lib.base.compiling import Array, compiled
 from co2lib.search.population import Population
 
 
@@ -63,14 +63,14 @@ class Evaluator:
         return self._tiled[0], self._tiled[1]
 
 
-@kernel
+@compiled
 def _stretch(draws: Array, low: Array, high: Array) -> None:
     for run in range(draws.shape[0]):
         for i in range(draws.shape[1]):
             draws[run, i] = low[i] + draws[run, i] * (high[i] - low[i])
 
 
-@kernel
+@compiled
 def _clip(trials: Array, low: Array, high: Array) -> Array:
     out = np.empty_like(trials)
     for run in range(trials.shape[0]):
@@ -82,7 +82,7 @@ def _clip(trials: Array, low: Array, high: Array) -> Array:
     return out
 
 
-@kernel
+@compiled
 def _remember_best(x: Array, f: Array, best_x: Array, best_f: Array) -> None:
     for run in range(x.shape[0]):
         winner = -1

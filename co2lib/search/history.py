@@ -4,7 +4,7 @@ from array import array
 
 import numpy as np
 
-from co2lib.base.kernels import Array, kernel
+from co2lib.base.compiling import Array, compiled
 from co2lib.search.budget import Budget
 
 CURVE_POINTS = 101
@@ -73,7 +73,7 @@ class Diversity:
             self.points.append((progress, spread / x.size))
 
 
-@kernel
+@compiled
 def _sample(
     points: Array,
     filled: Array,

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from co2lib.base.checks import InputError
-from co2lib.base.kernels import Array, kernel
+from co2lib.base.compiling import Array, compiled
 
 
 @dataclass(slots=True)
@@ -145,7 +145,7 @@ def where(condition: Any, if_true: Any, if_false: Any) -> Array:
     return np.where(condition, if_true, if_false)
 
 
-@kernel
+@compiled
 def _pick(x: Array, index: Array) -> Array:
     runs, agents, dim = x.shape
     if index.size and (index.min() < 0 or index.max() >= agents):
@@ -163,7 +163,7 @@ def _pick(x: Array, index: Array) -> Array:
     return out
 
 
-@kernel
+@compiled
 def _blend(condition: Array, if_true: Array, if_false: Array) -> Array:
     out = np.empty_like(if_true)
     for i in range(out.size):
@@ -172,7 +172,7 @@ def _blend(condition: Array, if_true: Array, if_false: Array) -> Array:
     return out
 
 
-@kernel
+@compiled
 def _copy_agents(target: Array, source: Array, chosen: Array) -> None:
     for run in range(target.shape[0]):
         for agent in range(target.shape[1]):
@@ -181,13 +181,13 @@ def _copy_agents(target: Array, source: Array, chosen: Array) -> None:
                     target[run, agent, j] = source[run, agent, j]
 
 
-@kernel
+@compiled
 def _accept(x: Array, f: Array, trial_x: Array, trial_f: Array, chosen: Array) -> None:
     _copy_agents(x, trial_x, chosen)
     _copy_agents(f, trial_f, chosen)
 
 
-@kernel
+@compiled
 def _mean(x: Array) -> Array:
     runs, agents, dim = x.shape
     total = np.zeros((runs, 1, dim))

@@ -58,7 +58,6 @@ def test_run_writes_its_results_and_harms_nothing_else(command):
         ("run tiny -p seed=-1", "seed must be at least 0"),
         ("run tiny -p rate=nan", "rate must be a finite number"),
         ("run tiny -p fail=maybe", "true or false"),
-        ("run tiny -p names=", "at least one item"),
         ("run tiny -p split=randm", "Did you mean 'random'"),
         ("run tiny -p optimizer=egmpaa", "Did you mean 'egmpa'"),
         ("run tiny -p data=cemnt", "Did you mean 'cement'"),
@@ -84,7 +83,7 @@ def test_mistakes_are_refused_before_any_work(command, arguments, message):
     ],
 )
 def test_lists_stay_lists_of_text(text, value):
-    assert settings.resolve("tiny", "quick", False, [f"names={text}"])["names"] == value
+    assert settings.resolve("tiny", "quick", False, [f"names={text}"]).values["names"] == value
 
 
 def test_params_lists_types_defaults_and_meanings(command):
@@ -100,7 +99,7 @@ def test_missing_downloads_stop_the_build_unless_offline(command, monkeypatch):
     message = command("build", "--profile", "paper", fails=True)
     assert all(word in message for word in ("Software.zip", "nonstop.csv", "--offline"))
     assert not executions()
-    offline = settings.resolve("tiny", "paper", True, [])
+    offline = settings.resolve("tiny", "paper", True, []).values
     assert (offline["seed"], offline["cec2020"], offline["data"]) == (3, "generated", "cement")
 
 

@@ -107,7 +107,7 @@ import pathlib, tempfile
 def refuse(*_, **__):
     raise PermissionError
 tempfile.TemporaryFile = refuse  # how numba tries each folder for its cache
-from co2lib.base.kernels import cos
+from co2lib.base.compiling import cos
 import numpy as np
 print(cos(np.zeros(1)))"""
     assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"[1.]"]

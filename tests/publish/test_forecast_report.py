@@ -4,7 +4,7 @@ from click.testing import CliRunner
 
 from co2lib.cli import main
 
-pytestmark = pytest.mark.filterwarnings("ignore::co2lib.data.notes.DataNote")
+pytestmark = pytest.mark.filterwarnings("ignore::co2lib.data.reading.notes.DataNote")
 NAME = "=<b>$x^$</b> 排放"
 ROWS = "".join(
     f"{c};{2000 + k};{k * k % 7};{2 * (k * k % 7) + 1},5\n" for c in "AB" for k in range(12)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from co2lib import plots
-from co2lib.report import beside, escape, figures, listing
+from co2lib.report import beside, escape, format_number, list_in_words
 from co2lib.report.tables import to_csv, to_html
 
 
@@ -28,11 +28,11 @@ from co2lib.report.tables import to_csv, to_html
     ],
 )
 def test_figures(value, text):
-    assert figures(value) == text
+    assert format_number(value) == text
 
 
 def test_listing():
-    assert [listing("abc"[:n]) for n in range(4)] == ["none", "a", "a and b", "a, b and c"]
+    assert [list_in_words("abc"[:n]) for n in range(4)] == ["none", "a", "a and b", "a, b and c"]
 
 
 def test_the_papers_value_stands_beside_ours():

@@ -7,9 +7,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from co2lib.base.checks import InputError
-from co2lib.models.ranges import Integer, Real
-from co2lib.models.splits import TrainingRows
-from co2lib.models.tuning import MetaheuristicSearchCV
+from co2lib.models.tuning.ranges import Integer, Real
+from co2lib.models.tuning.search import MetaheuristicSearchCV
+from co2lib.models.tuning.splits import TrainingRows
 from co2lib.optimizers.registry import Method
 
 RANGES = {

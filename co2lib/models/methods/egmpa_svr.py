@@ -4,11 +4,11 @@ from typing import Any
 
 from sklearn.compose import TransformedTargetRegressor
 
-from co2lib.models.ranges import Real
 from co2lib.models.scaling import on_unit_scale
-from co2lib.models.splits import LastRows
 from co2lib.models.svr import MultiKernelSVR
-from co2lib.models.tuning import MetaheuristicSearchCV
+from co2lib.models.tuning.ranges import Real
+from co2lib.models.tuning.search import MetaheuristicSearchCV
+from co2lib.models.tuning.splits import LastRows
 
 
 def kernel_search(

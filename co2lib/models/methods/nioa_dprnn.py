@@ -12,13 +12,13 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 
-from co2lib.base.checks import whole
-from co2lib.models.cleaning import GaussianCopula, OutlierCap, SourceSeparation
+from co2lib.base.checks import check_integer
 from co2lib.models.dprnn import DualPathRNNRegressor
-from co2lib.models.ranges import Integer, Real
-from co2lib.models.selection import MetaheuristicFeatureSelector
-from co2lib.models.splits import LastRows
-from co2lib.models.tuning import MetaheuristicSearchCV
+from co2lib.models.preprocessing import GaussianCopula, OutlierCap, SourceSeparation
+from co2lib.models.tuning.ranges import Integer, Real
+from co2lib.models.tuning.search import MetaheuristicSearchCV
+from co2lib.models.tuning.selector import MetaheuristicFeatureSelector
+from co2lib.models.tuning.splits import LastRows
 from co2lib.models.windows import EachStep, lags_as_windows
 from co2lib.optimizers.registry import Method
 
@@ -63,7 +63,9 @@ def network_search(
 
     Every optimizer gets `population * (iterations + 1)` evaluations, unless `max_evals` is given.
     """
-    budget = whole("population", population, 1) * (whole("iterations", iterations) + 1)
+    budget = check_integer("population", population, 1) * (
+        check_integer("iterations", iterations) + 1
+    )
     search = {"max_evals": budget, "cv": LastRows(0.2), **search}
     half = max(2, steps // 2)
     ranges = {

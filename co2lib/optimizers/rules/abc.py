@@ -6,7 +6,7 @@ through the sources. A scout restarts inside the box.
 
 import numpy as np
 
-from co2lib.base.kernels import kernel
+from co2lib.base.compiling import compiled
 from co2lib.optimizers.moves import (
     roulette,
 )
@@ -44,7 +44,7 @@ def abc(search: Search, *, limit: Count = 100) -> None:
         put(failures, stalest, pick(failures, stalest) * ~abandoned)
 
 
-@kernel
+@compiled
 def _return_to_hive(
     x: Array, f: Array, failures: Array, chosen: Array, found_x: Array, found_f: Array
 ) -> None:

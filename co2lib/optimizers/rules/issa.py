@@ -7,7 +7,7 @@ Student-t number, and keeps the mutant only if it is better.
 
 from typing import Annotated
 
-from co2lib.base.kernels import kernel
+from co2lib.base.compiling import compiled
 from co2lib.optimizers.registry import Probability, optimizer
 from co2lib.optimizers.rules.sparrow import forage
 from co2lib.search import Array, Search
@@ -36,7 +36,7 @@ def issa(
         memory.keep_better(latest)
 
 
-@kernel
+@compiled
 def tent_orbit(draws: Array, peak: float) -> Array:
     """One orbit per run, from its first draw. The other draws only restart a dead orbit."""
     orbits = draws.copy().reshape(len(draws), -1)

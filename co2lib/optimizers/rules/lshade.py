@@ -9,7 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
-from co2lib.base.kernels import kernel
+from co2lib.base.compiling import compiled
 from co2lib.optimizers.moves import (
     binomial_crossover,
     round_half_up,
@@ -69,7 +69,7 @@ def _scale(search: Search, centre: Array) -> Array:
     return np.minimum(centre + 0.1 * np.tan(angle), 1)
 
 
-@kernel
+@compiled
 def _learn(mean_f: Array, mean_cr: Array, slot: Array, f: Array, cr: Array, gain: Array) -> None:
     """Write the Lehmer means of the successful settings, weighted by gain, into the next slot."""
     for run in range(len(slot)):

@@ -1,0 +1,1 @@
+"""Reading users' CSV and Excel files, and checking them as time series."""

@@ -1,0 +1,5 @@
+"""Forecasting a series: the backtest, the forecasters, their combination and its intervals."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
