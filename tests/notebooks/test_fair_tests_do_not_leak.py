@@ -1,4 +1,4 @@
-"""Spoiling a test row must change no other prediction in a fair test, and must in a leaky replay."""
+"""Spoiling a test row changes no other prediction in a fair test, and does in a leaky replay."""
 
 import pandas as pd
 import pytest

@@ -85,7 +85,7 @@ def following_inputs(series: pd.DataFrame, future: pd.DataFrame, time: str | Non
         raise InputError(f"The future needs every input. {error}") from error
     comparable = plan.index.dtype == series.index.dtype
     horizon = max(1, (plan.index > series.index[-1]).sum()) if comparable else len(plan)
-    ahead = _over(plan, _following(series.index, horizon), notes)
+    ahead = _over(plan, _following(series.index, horizon), notes).rename_axis(series.index.name)
     ahead.attrs = {"notes": notes}
     return ahead
 
