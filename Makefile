@@ -2,16 +2,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 PROFILE ?= quick
 
-.PHONY: book test test-lowest
+.PHONY: book lint test test-quick test-lowest
 
 book: .venv/.installed
 	$(BIN)/co2lib build --profile $(PROFILE)
 
-test: .venv/.installed-dev
+lint: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+test: lint
 	$(BIN)/pytest -q -n 2 --dist loadfile
+
+test-quick: lint
+	$(BIN)/pytest -q -n 2 --dist loadfile -m "not book"
 
 # The library's tests and one chapter, at the lowest versions that pyproject.toml allows.
 test-lowest: .venv-lowest/.installed

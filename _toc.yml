@@ -23,6 +23,7 @@ parts:
     chapters:
       - file: book/teaching
       - file: book/corrections
+      - file: book/contributing
       - file: book/bibliography
   - caption: Reference
     chapters:

@@ -48,7 +48,7 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 @click.group(cls=_Commands, context_settings={"show_default": True})
 @click.version_option(package_name="co2lib")
 def main() -> None:
-    """Build the book, re-run a chapter, or forecast a series of your own."""
+    """Build the book, re-run or sweep a chapter, or forecast a series of your own."""
 
 
 def _execution_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -93,6 +93,43 @@ def run(notebook: str, out: Path | None, **options: Any) -> None:
 
     out = out or Path("_build", "runs", Path(notebook).stem)
     click.echo(f"Open {commands.run(notebook, out=out, **options)}")
+
+
+@main.command()
+@_run_options
+@click.option(
+    "-g",
+    "axes",
+    multiple=True,
+    required=True,
+    metavar="NAME=V1,V2",
+    help="A parameter to vary. 0..4 is a range.",
+)
+@click.option("--out", type=FOLDER, required=True, help="Gets a folder per point, and a summary.")
+def sweep(out: Path, **options: Any) -> None:
+    """Execute a chapter at every point of a grid, and show how its claims move."""
+    from co2lib.publish.sweep import sweep
+
+    failures = sweep(out=out, **options, say=click.echo)
+    for point, error in failures.items():
+        click.echo(f"Failed at {point}: {error}", err=True)
+    click.echo(f"Open {out / 'sweep.html'}")
+    raise SystemExit(1 if failures else 0)
+
+
+@main.command()
+@click.argument("first", type=click.Path(exists=True, path_type=Path), metavar="FOLDER")
+@click.argument("second", type=click.Path(exists=True, path_type=Path), metavar="FOLDER")
+def diff(first: Path, second: Path) -> None:
+    """Show how two outputs' parameters, claims and tables differ."""
+    from co2lib.publish.diff import difference, read_outputs
+
+    _report(difference(read_outputs(first), read_outputs(second)))
+
+
+def _report(difference: Any) -> None:
+    click.echo(difference)
+    raise SystemExit(1 if difference.found else 0)
 
 
 @main.command()
@@ -149,6 +186,4 @@ def verify(out: Path, overwrite: bool) -> None:
 
     if overwrite:
         record.record(out)
-    count, differences = record.differences(out)
-    click.echo("\n".join([*differences, f"{count - len(differences)} of {count} claims agree."]))
-    raise SystemExit(1 if differences else 0)
+    _report(record.verify(out))

@@ -1,8 +1,12 @@
 import os
+import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import KernelManager
 
 settings.register_profile("quick", max_examples=25, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -24,3 +28,30 @@ def supplied():
         return Path(folder, name).resolve()
 
     return find
+
+
+@pytest.fixture
+def kernel(tmp_path):
+    """Runs a cell in a real kernel, as JupyterLab would, and returns what the cell showed."""
+    manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    manager.start_kernel(cwd=tmp_path, stderr=subprocess.DEVNULL)
+    client = manager.client()
+    client.start_channels()
+    client.wait_for_ready(60)
+
+    def run(cell):
+        shown = SimpleNamespace(html="", value="", error="")
+
+        def collect(message):
+            content = message["content"]
+            shown.html += content.get("data", {}).get("text/html", "")
+            shown.error += "\n".join(content.get("traceback", ()))
+            if message["msg_type"] == "execute_result":
+                shown.value = content["data"]["text/plain"]
+
+        client.execute_interactive(cell, output_hook=collect, stop_on_error=False, timeout=120)
+        return shown
+
+    yield run
+    client.stop_channels()
+    manager.shutdown_kernel(now=True)

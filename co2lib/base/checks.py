@@ -1,4 +1,4 @@
-"""Refusals that name the cause and the nearest valid choice."""
+"""Check arguments, with errors that name the cause and the nearest valid choice."""
 
 import difflib
 import linecache

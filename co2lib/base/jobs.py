@@ -106,7 +106,8 @@ def replacing_workers_quietly() -> Iterator[None]:
 @contextmanager
 def progress_bar(total: int, label: str = "", show: bool = True) -> Iterator[tqdm]:
     """A bar that appears after a second, in a terminal or a notebook, and leaves no trace."""
-    line = _NotebookLine() if show and "ipykernel" in sys.modules else None
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    line = _NotebookLine() if show and hasattr(shell, "kernel") else None
     hidden = None if show and not line else not show  # None: unless stderr is a terminal
     try:
         with tqdm(total=total, desc=label, file=line, disable=hidden, leave=False, delay=1) as bar:

@@ -74,5 +74,10 @@ def table_path(name: str) -> Path:
 
 
 def load(name: str) -> pd.DataFrame:
-    """A bundled table or a pinned download, by name. `co2lib.data.TABLES` has the credits."""
+    """Load a bundled table or a pinned download. `co2lib.data.TABLES` has the credits.
+
+    Examples:
+        >>> co2lib.load("china_energy")["year"].max().item()
+        2020
+    """
     return pd.read_csv(table_path(name))

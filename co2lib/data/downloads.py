@@ -1,5 +1,6 @@
 """Other people's files: pinned by commit, checked by digest, never redistributed."""
 
+import functools
 import hashlib
 import os
 import zipfile
@@ -100,6 +101,13 @@ def numbers_digest(files: dict[str, str]) -> str:
 
 
 def checksum(path: Path) -> str:
+    status = path.stat()
+    return _checksum(path.resolve(), status.st_size, status.st_ctime_ns, status.st_mtime_ns)
+
+
+@functools.lru_cache
+def _checksum(path: Path, *version: int) -> str:
+    """A sweep asks for the same file's at every point."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

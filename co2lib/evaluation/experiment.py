@@ -1,4 +1,4 @@
-"""`experiment`: these models, on these splits, with these seeds; which predictions?"""
+"""Fit models on splits with seeds, and collect their predictions."""
 
 import inspect
 import pickle
@@ -59,13 +59,15 @@ def experiment(
 
     Examples:
         >>> from sklearn.linear_model import LinearRegression
-        >>> from co2lib.evaluation import BASELINES, RollingOrigins, experiment
+        >>> from co2lib.evaluation import BASELINES, RollingOrigins
         >>> china = co2lib.load("china_energy").set_index("year")
         >>> models = {"Least squares": LinearRegression(), "Naive": BASELINES["Naive"]}
         >>> results = experiment(models, china, "co2_mt", splits=RollingOrigins(12), n_jobs=1)
         >>> results.errors().mean().idxmin()
         'Least squares'
     """
+    if not isinstance(seeds, Iterable):
+        raise InputError(f"seeds must be a list or a range, such as range({seeds}).")
     seeds = [
         None if seed is None else check_integer("A seed", seed, 0, 2**32 - 1) for seed in seeds
     ]

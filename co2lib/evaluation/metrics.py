@@ -29,7 +29,14 @@ USUAL_METRICS = "RMSE", "MAE", "MAPE (%)"
 
 
 def scores(actual: ArrayLike, predicted: ArrayLike, *names: str) -> pd.Series:
-    """The named metrics, by default RMSE, MAE and MAPE. One that is undefined here is NaN."""
+    """Compute error metrics: by default RMSE, MAE and MAPE. One that is undefined here is NaN.
+
+    The names are "MSE", "RMSE", "NRMSE", "MAE", "MAPE (%)", "MSLE", "R²" and "r".
+
+    Examples:
+        >>> scores([10, 20], [12, 16], "MAE", "MAPE (%)").to_dict()
+        {'MAE': 3.0, 'MAPE (%)': 20.0}
+    """
     y, p = np.ravel(actual).astype(float), np.ravel(predicted).astype(float)
     if len(y) != len(p) or not len(y):
         raise InputError(f"Cannot score {len(p)} predictions against {len(y)} actual values.")

@@ -53,6 +53,10 @@ def wilcoxon(samples: pd.DataFrame, reference: str, paired: bool = False) -> pd.
 
     `effect` is the rank-biserial correlation, from −1 to 1, positive where the reference is lower.
     `outcome` is the reference's: better, worse or tie, after Holm's correction.
+
+    Examples:
+        >>> wilcoxon(pd.DataFrame({"a": range(8), "b": range(10, 18)}), "a")["outcome"].to_dict()
+        {'b': 'better'}
     """
     if reference not in samples:
         raise unknown("method", reference, samples.columns)

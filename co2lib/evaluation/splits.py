@@ -25,7 +25,6 @@ class RollingOrigins:
         step: Rows from one origin to the next.
 
     Examples:
-        >>> from co2lib.evaluation import RollingOrigins
         >>> [(len(past), test.tolist()) for past, test in RollingOrigins(2, 2).split(range(8))]
         [(5, [5, 6]), (6, [6, 7])]
     """

@@ -26,6 +26,12 @@ class DualPathRNNRegressor(TorchRegressor):
         scale: Standardise each feature and the target on the training rows.
         device: Where torch trains. The fitted network predicts on the CPU.
         random_state: Seeds the starting weights and the batches.
+
+    Examples:
+        >>> X = co2lib.load("china_energy").set_index("year")
+        >>> y = X.pop("co2_mt")
+        >>> round(DualPathRNNRegressor(random_state=0).fit(X, y).score(X, y), 1)
+        1.0
     """
 
     def __init__(

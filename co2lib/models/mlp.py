@@ -48,6 +48,12 @@ class MetaheuristicMLPRegressor(RegressorMixin, BaseEstimator):
         result_: The search's result, or `None` without a search.
         loss_curve_: The mean squared error before Levenberg–Marquardt and after each of its epochs.
         n_iter_: The number of those epochs.
+
+    Examples:
+        >>> X = co2lib.load("china_energy").set_index("year")
+        >>> y = X.pop("co2_mt")
+        >>> round(MetaheuristicMLPRegressor(random_state=0).fit(X, y).score(X, y), 1)
+        1.0
     """
 
     def __init__(

@@ -85,7 +85,7 @@ class TorchRegressor(RegressorMixin, BaseEstimator):
 
 
 class NeuralRegressor(TorchRegressor):
-    """One hidden layer and a linear output.
+    """A neural network in torch, with one hidden layer and a linear output.
 
     Args:
         kind: "mlp" (back-propagation through sigmoid units), "rnn", "lstm" or "gru".
@@ -95,6 +95,12 @@ class NeuralRegressor(TorchRegressor):
         scale: Standardise each feature and the target on the training rows.
         device: Where torch trains. The fitted network predicts on the CPU.
         random_state: Seeds the starting weights and the batches.
+
+    Examples:
+        >>> X = co2lib.load("china_energy").set_index("year")
+        >>> y = X.pop("co2_mt")
+        >>> round(NeuralRegressor("gru", random_state=0).fit(X, y).score(X, y), 1)
+        1.0
     """
 
     def __init__(

@@ -50,5 +50,9 @@ def min_max_scaled(table: Any) -> Any:
     """A table or column scaled to [0, 1] over all of its rows, as the papers do before they split.
 
     That lets the test rows set the scale. `Results.unscaled` undoes it.
+
+    Examples:
+        >>> min_max_scaled(pd.Series([10, 20, 50])).tolist()
+        [0.0, 0.25, 1.0]
     """
     return Scale.min_max(np.asarray(table, float)).apply(table)

@@ -1,4 +1,4 @@
-"""What the estimators that search have in common."""
+"""Seed and run the optimizer of an estimator that searches."""
 
 from collections.abc import Callable
 from numbers import Integral

@@ -39,6 +39,12 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
             converge: after 500 steps per row, `fit` warns and a search's candidate fails.
         scale: Standardise the inputs and the target on the training rows. "auto" does so unless
             `gamma` is a number, which is then in the inputs' own units, as in scikit-learn.
+
+    Examples:
+        >>> X = co2lib.load("china_energy").set_index("year")
+        >>> y = X.pop("co2_mt")
+        >>> round(MultiKernelSVR(("rbf", "linear")).fit(X, y).score(X, y), 1)
+        1.0
     """
 
     def __init__(

@@ -52,6 +52,11 @@ def minimize(
         The best point evaluated, `x`, with `fun`, `nfev` and `nit`. `history` is the best value at
         the start and after each iteration, and `history_nfev` the evaluations made by then.
         `method`, `options` and `seed` record how to repeat the run.
+
+    Examples:
+        >>> found = co2lib.minimize(lambda x: (x[0] - 3) ** 2, [(-5, 5)], max_evals=1000, seed=0)
+        >>> round(found.x.item(), 2), found.nfev
+        (3.0, 1000)
     """
     from scipy.optimize import OptimizeResult
 

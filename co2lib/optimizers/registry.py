@@ -75,7 +75,12 @@ def optimizers() -> dict[str, Optimizer]:
 
 
 def methods() -> list[str]:
-    """The names of all optimizers."""
+    """List the names of all optimizers.
+
+    Examples:
+        >>> "pso" in co2lib.methods()
+        True
+    """
     return list(optimizers())
 
 
@@ -89,7 +94,12 @@ def lookup(name: str) -> Optimizer:
 
 
 def labelled(*names: str) -> dict[str, str]:
-    """Optimizers under the labels that tables and legends use: `{"RW-GWO": "rwgwo"}`."""
+    """Map the labels that tables and legends use to optimizers' names.
+
+    Examples:
+        >>> labelled("rwgwo", "de")
+        {'RW-GWO': 'rwgwo', 'DE': 'de'}
+    """
     return {lookup(name).label: name.lower() for name in names}
 
 

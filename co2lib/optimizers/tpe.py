@@ -10,7 +10,12 @@ from co2lib.search import Search
 
 
 def tpe(search: Search) -> None:
-    """Each iteration asks for one population of trials, then reports their values together."""
+    """Optuna's TPE as an optimizer. Each iteration asks for a population, and reports its values.
+
+    Examples:
+        >>> co2lib.minimize(lambda x: x @ x, [(-1, 1)], tpe, population=5, max_evals=20).nfev
+        20
+    """
     import optuna
 
     optuna.logging.set_verbosity(optuna.logging.WARNING)

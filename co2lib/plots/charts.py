@@ -18,7 +18,12 @@ Frames: TypeAlias = pd.DataFrame | Mapping[str, pd.DataFrame]  # one panel, or s
 def line_chart(
     frames: Frames, ylabel: str = "", *, height: float | None = None, log: bool = False, **look: Any
 ) -> Figure:
-    """A whole figure of `lines`, with a legend if there are several."""
+    """A whole figure of `lines`, with a legend if there are several.
+
+    Examples:
+        >>> len(line_chart(co2lib.load("cement").set_index("year"), "Mt CO₂").axes)
+        1
+    """
     canvas, panels = _panels(frames, height)
     for axes, frame in panels:
         lines(axes, frame, ylabel, **look)
@@ -30,7 +35,13 @@ def line_chart(
 
 
 def dot_chart(frames: Frames, xlabel: str = "", *, log: bool = True, **shared: Any) -> Figure:
-    """A whole figure of `dots`. With `sharex=True`, its panels share their scale."""
+    """A whole figure of `dots`. With `sharex=True`, its panels share their scale.
+
+    Examples:
+        >>> errors = pd.DataFrame({"a": [1, 2], "b": [3, 5]})
+        >>> len(dot_chart({"Training": errors, "Test": 2 * errors}, "RMSE").axes)
+        2
+    """
     tables = list(frames.values()) if isinstance(frames, Mapping) else [frames]
     same_rows = all(each.columns.equals(tables[0].columns) for each in tables)
     height = 1.1 + 0.21 * max(each.shape[1] for each in tables)

@@ -33,7 +33,7 @@ def animation(scenes: Mapping[str, Scene], slider: str) -> str:
         [_packed(label, scene) for label, scene in scenes.items()], separators=(",", ":")
     )
     data = data.replace("<", r"\u003c")  # so that no label can end the script
-    name = f"swarm-{hashlib.sha256(data.encode()).hexdigest()[:12]}"
+    name = hashlib.sha256(data.encode()).hexdigest()[:12]
     frames = next(iter(scenes.values())).frames
     panels = "".join(
         f'<figure><canvas width="340" height="340" role="img" aria-label="The agents of {method}">'
@@ -43,13 +43,13 @@ def animation(scenes: Mapping[str, Scene], slider: str) -> str:
     last = min(map(len, frames.values())) - 1
     script, style = (Path(__file__).with_suffix(end).read_text("utf-8") for end in (".js", ".css"))
     return (
-        f'<div class="co2 co2-swarm" id="{name}"><div class="controls"><button>Play</button>'
+        f'<div class="co2 co2-swarm" data-swarm="{name}"><div class="controls"><button>Play</button>'
         f'<label>Iteration <input class="time" type="range" max="{last}" value="0">'
         '<span class="time-value"></span></label>'
         f'<label>{escape(slider)} <input class="place" type="range" max="{len(scenes) - 1}" '
         'value="0"><span class="place-value"></span></label></div>'
         f'<div class="panels">{panels}</div></div><style>{style}</style>'
-        f'<script>{script}(document.getElementById("{name}"), {data});</script>'
+        f'<script>{script}("{name}", {data});</script>'
     )
 
 

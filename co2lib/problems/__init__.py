@@ -27,6 +27,10 @@ def problem(
             integer that seeds a generated instance of the same structure.
         shift: Moves a classical function's optimum by this fraction of the box's width. Several
             fractions repeat over the coordinates: `(0.1, -0.1)` also leaves the box's diagonal.
+
+    Examples:
+        >>> co2lib.problem("classic/f1", dim=2)([[0, 0], [3, 4]]).tolist()
+        [0.0, 25.0]
     """
     if str(name).lower() not in NAMES:
         raise unknown("problem", name, NAMES)
@@ -48,7 +52,12 @@ def problem(
 
 
 def suite(name: str, dim: int = 30, instance: str | int = "official") -> dict[str, Problem]:
-    """Every function of a suite, under the labels F1, F2 and so on."""
+    """Every function of a suite, under the labels F1, F2 and so on.
+
+    Examples:
+        >>> suite("classic", dim=10)["F9"].name
+        'classic/f9'
+    """
     sizes = {"classic": 23} | {family: len(functions) for family, functions in cec.SUITES.items()}
     if name not in sizes:
         raise unknown("suite", name, sizes)

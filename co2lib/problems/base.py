@@ -16,7 +16,7 @@ _CHUNK = 1024  # points at a time, to stay in the processor's cache
 
 @dataclass(eq=False)
 class Problem:
-    """Call it on an `(n, dim)` array for n values, or on one point for one.
+    """A benchmark function. Call it on an `(n, dim)` array for n values, or on one point for one.
 
     Attributes:
         name: As given to `co2lib.problem`.
@@ -25,6 +25,11 @@ class Problem:
         optimum: A point with that value.
         variant: The dimension and the shift or instance, in words.
         noisy: Whether each value gains uniform noise. A search draws it from the run's stream.
+
+    Examples:
+        >>> sphere = co2lib.problem("classic/f1", dim=2, shift=0.1)
+        >>> sphere.optimum.tolist(), sphere(sphere.optimum).item()
+        ([20.0, 20.0], 0.0)
     """
 
     name: str

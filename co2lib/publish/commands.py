@@ -44,7 +44,7 @@ def build(
     assignments = list(assignments)
     book = settings.resolve_book(profile, offline, assignments)
     folder = OutputFolder(out, "build", [path for each in book.values() for path in each.inputs])
-    expected = [f"results/{c}/{name}" for c in book for name in book[c].source.expected_files()]
+    expected = [f"results/{c}/{name}" for c in book for name in book[c].source.expected_files]
     folder.check([*expected, "results/build.json", "html/**/*.html"])
     prepare(book.values(), scheduler)
     from co2lib.publish import execute, results, site
@@ -67,7 +67,7 @@ def build(
 def checked_folder(planned: Run, out: Path) -> OutputFolder:
     """The folder for one run, once it is sure that writing there would harm nothing."""
     folder = OutputFolder(out, f"run {planned.source.name}", planned.inputs)
-    folder.check([f"{planned.source.name}.html", *planned.source.expected_files()])
+    folder.check([f"{planned.source.name}.html", *planned.source.expected_files])
     return folder
 
 

@@ -93,7 +93,7 @@ def _page(result: Forecast, source: str, chart: bytes) -> str:
         f'<div class="co2-scroll">{to_html(table, numbers)}</div>'
         f"<h2>The backtest</h2><p>{_RANKING_NOTE}</p>"
         f'<div class="co2-scroll">{to_html(ranking, _RANKING | {"MAE": numbers})}</div>'
-        + f"<h2>Notes on the data</h2><ul>{notes}</ul>"
-        * bool(notes)
     )
+    if notes:
+        body += f"<h2>Notes on the data</h2><ul>{notes}</ul>"
     return page.document(title, wrapped(body))

@@ -37,12 +37,13 @@ class Build:
 
 def scoreboard(build: Build) -> str:
     """Every chapter's verdicts, folded behind a tally."""
-    recorded = {} if build.profile == "paper" else record.recorded_claims()
+    recorded = {} if build.profile == "paper" else record.recorded()
     parts = []
     for chapter, rows in build.claims().items():
-        full = {claim["id"]: claim for claim in recorded.get(chapter, ())}
-        tally = f"<span>{'This build: ' * bool(full)}{_tally(rows)}</span>"
+        full = recorded[chapter].claims if chapter in recorded else {}
+        tally = f"<span>{_tally(rows)}</span>"
         if full:
+            tally = f"<span>This build: {_tally(rows)}</span>"
             tally += f"<span>Recorded full run: {_tally(full.values())}</span>"
         table = claims.verdicts_html(rows, f"../notebooks/{chapter}.html", full)
         heading = f"<b>{html_escape(sources.Source.find(chapter).title)}</b>{tally}"
@@ -86,7 +87,7 @@ def parameter_lists(_: Build) -> str:
         full = run.values
         items = [
             f"- `{each}`: {each.meaning}."
-            + f" **In `paper`: `{full[name]!r}`.**" * (full[name] != each.default)
+            + ("" if full.get(name) == each.default else f" **In `paper`: `{full[name]!r}`.**")
             for name, each in run.source.parameters.items()
         ]
         parts += [f"## {chapter}", "\n".join(items)]

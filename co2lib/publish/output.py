@@ -54,6 +54,11 @@ class OutputFolder:
                     path.unlink(missing_ok=True)
                     path.parent.rmdir()
 
+    def is_whole(self, name: str) -> bool:
+        """Whether the owner wrote that file last time, and all that it wrote is still there."""
+        ours = self._written().get(self.owner, {})
+        return name in ours and all((self.path / each).exists() for each in ours)
+
     def _written(self) -> Written:
         path = self.path / MANIFEST
         if not path.exists():

@@ -1,4 +1,4 @@
-"""The recorded run at the full protocols, and how a build compares with it."""
+"""The recorded run at the full protocols, and `co2lib verify`: a diff against it."""
 
 import datetime
 import json
@@ -10,63 +10,51 @@ from typing import Any
 
 from co2lib.base.checks import InputError
 from co2lib.publish import sources
+from co2lib.publish.diff import Difference, Output, difference, read_outputs
 from co2lib.publish.output import write_together
-from co2lib.publish.results import read_claims
-from co2lib.report.text import format_number
+from co2lib.report.claims import Claim
 
-Claims = dict[str, list[dict[str, Any]]]
 _FIELDS = ("id", "verdict", "ours", "low", "high")
-_TIMING = ".timing"  # a claim with this id is about the machine too, so it may differ
 
 
 def path() -> Path:
     return sources.root() / "book" / "recorded.json"
 
 
-def recorded_claims() -> Claims:
-    return json.loads(path().read_text("utf-8"))["claims"] if path().exists() else {}
+def recorded() -> dict[str, Output]:
+    return read_outputs(path()) if path().exists() else {}
 
 
 def record(out: Path) -> None:
     """Make the build in `out` the recorded run."""
-    claims = _built_claims(out)
-    used = json.loads((out / "results" / next(iter(claims)) / "parameters.json").read_text("utf-8"))
+    built = _paper_build(out)
     about = {
         "profile": "paper",
         "date": datetime.date.today().isoformat(),
         "hardware": f"{os.cpu_count()} cores, {_processor()}, {platform.system()}",
-        "versions": used["versions"],
+        "versions": next(iter(built.values())).parameters["versions"],
+        "claims": {
+            chapter: [
+                {key: _short(claim[key]) for key in _FIELDS} for claim in each.claims.values()
+            ]
+            for chapter, each in built.items()
+            if each.claims
+        },
     }
-    text = json.dumps(about | {"claims": claims}, ensure_ascii=False)
-    text = text.replace('{"id"', '\n{"id"').replace(" \n", "\n") + "\n"
-    write_together(path().parent, {path().name: text.encode()})
+    text = json.dumps(about, ensure_ascii=False).replace('{"id"', '\n{"id"').replace(" \n", "\n")
+    write_together(path().parent, {path().name: f"{text}\n".encode()})
 
 
-def differences(out: Path) -> tuple[int, list[str]]:
-    """How many claims were compared, and a line for each that differs from the record."""
-    built, recorded = _built_claims(out), recorded_claims()
-    if not recorded:
+def verify(out: Path) -> Difference:
+    """How the build's claims differ from the recorded ones, by more than processors do."""
+    built = _paper_build(out)
+    if not recorded():
         raise InputError(f"There is no recorded run at {path()}.")
-    new, old = (
-        {f"{chapter}.{claim['id']}": claim for chapter, rows in claims.items() for claim in rows}
-        for claims in (built, recorded)
-    )
-    lines = [f"{key}: not in this build" for key in old if key not in new]
-    lines += [f"{key}: not in the record" for key in new if key not in old]
-    lines += [
-        f"{key}: {_described(new[key])}, but recorded as {_described(old[key])}"
-        for key in old
-        if key in new and not key.endswith(_TIMING) and not _agree(new[key], old[key])
-    ]
-    return len(old | new), lines
+    return difference(recorded(), built, _within_reach)
 
 
-def _agree(new: dict[str, Any], old: dict[str, Any]) -> bool:
-    """The same verdict, and a number no further off than another processor's searches take it."""
-    if new["verdict"] != old["verdict"]:
-        return False
-    if new["ours"] is None or old["ours"] is None:
-        return True
+def _within_reach(old: Claim, new: Claim) -> bool:
+    """Whether a number is no further off than another processor's searches take it."""
     if old["low"] < old["high"]:  # a few seeds' range is narrower than what all seeds can give
         margin = max(old["high"] - old["low"], 0.01 * abs(old["ours"]))
         return old["low"] - margin <= new["ours"] <= old["high"] + margin
@@ -74,7 +62,7 @@ def _agree(new: dict[str, Any], old: dict[str, Any]) -> bool:
     return math.isclose(new["ours"], old["ours"], rel_tol=0.25, abs_tol=1)
 
 
-def _built_claims(out: Path) -> Claims:
+def _paper_build(out: Path) -> dict[str, Output]:
     about = out / "results" / "build.json"
     if not about.exists():
         raise InputError(f"{out} holds no build. Run `co2lib build --profile paper` first.")
@@ -82,25 +70,14 @@ def _built_claims(out: Path) -> Claims:
     if build["profile"] != "paper" or build["changes"]:
         used = " with ".join([repr(build["profile"]), *build["changes"]])
         raise InputError(f"The record is of the profile 'paper', but {out} was built with {used}.")
-    files = {chapter: out / "results" / chapter / "claims.csv" for chapter in sources.chapters()}
-    return {
-        chapter: [{field: _short(claim[field]) for field in _FIELDS} for claim in rows]
-        for chapter, file in files.items()
-        if file.exists() and (rows := read_claims(file.read_bytes()))
-    }
+    built = read_outputs(out / "results")
+    return {chapter: built[chapter] for chapter in sources.chapters() if chapter in built}
 
 
 def _short(value: Any) -> Any:
     if isinstance(value, float):
         return float(f"{value:.7g}") if math.isfinite(value) else None
     return value
-
-
-def _described(claim: dict[str, Any]) -> str:
-    if claim["ours"] is None:
-        return claim["verdict"]
-    ours, low, high = (format_number(claim[field]) for field in ("ours", "low", "high"))
-    return f"{claim['verdict']} at {ours}" + f" ({low} to {high})" * (low != high)
 
 
 def _processor() -> str:

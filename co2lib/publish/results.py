@@ -33,5 +33,5 @@ def result_files(chapter: str, notebook: NotebookNode) -> dict[str, bytes]:
 
 def read_claims(csv: bytes) -> list[dict[str, Any]]:
     texts = dict.fromkeys(["id", "claim", "evidence"], str)
-    frame = pd.read_csv(io.BytesIO(csv), converters=texts, float_precision="round_trip")
+    frame = pd.read_csv(io.BytesIO(csv), converters=texts)
     return frame.to_dict("records")

@@ -100,6 +100,7 @@ class Source:
         """The source of each cell that has the tag."""
         return [cell["source"] for cell in self.cells if tag in cell["tags"]]
 
+    @cached_property
     def expected_files(self) -> list[str]:
         """Patterns for the files that it will write, as far as its code shows beforehand."""
         patterns = [f"{self.name}.ipynb", "claims.csv", "parameters.json"]

@@ -56,9 +56,9 @@ class Chapter(ChapterData):
         cache: The folder to pass to `experiment`, `compare` and searches.
 
     Examples:
-        In a notebook, after a cell with the line `seed: int = 0  # the seed (0 to 99)`:
+        As three cells of a notebook:
 
-        >>> from co2lib.report import Chapter
+        >>> seed: int = 0  # the seed (0 to 99)
         >>> chapter = Chapter("mine", globals())
         >>> chapter.parameters
         {'seed': 0}

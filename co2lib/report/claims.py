@@ -24,7 +24,8 @@ BASES = ("same data", "similar data", "stand-in", "official data", "bundled data
 def claim_row(key: str, text: str, judgement: Judgement, basis: str, cut: bool) -> Claim:
     if basis not in BASES:
         raise unknown("basis", basis, BASES)
-    row = {"id": key, "claim": text, "basis": basis + ", cut budget" * cut, **vars(judgement)}
+    stated = f"{basis}, cut budget" if cut else basis
+    row = {"id": key, "claim": text, "basis": stated, **vars(judgement)}
     if basis == "stand-in" and not judgement.comparative:
         row["verdict"] = NOT_TESTABLE
         row["evidence"] += " A stand-in cannot confirm or refute a number."
@@ -38,7 +39,7 @@ def is_finding(claim: Claim) -> bool:
 
 def badge(verdict: str, count: int | None = None) -> str:
     text = verdict if count is None else f"{verdict}: {count}"
-    return f'<span class="co2-verdict {verdict.replace(" ", "-")}">{text}</span>'
+    return f'<span class="co2-verdict {escape(verdict.replace(" ", "-"))}">{escape(text)}</span>'
 
 
 def claim_html(claim: Claim) -> str:
@@ -63,7 +64,8 @@ def verdicts_html(
         for claim in group:
             link = f'<a href="{page}#claim-{claim["id"]}">{escape(claim["claim"])}</a>'
             # On its own page the evidence is a click away, but a tie must not pass for a win.
-            tie = " <i>(not first, but a statistical tie)</i>" * claim["evidence"].startswith(TIE)
+            tied = claim["evidence"].startswith(TIE)
+            tie = " <i>(not first, but a statistical tie)</i>" if tied else ""
             cells = [link + (f"<br>{_evidence(claim)}" if page else tie), badge(claim["verdict"])]
             if recorded:
                 full = recorded.get(claim["id"])

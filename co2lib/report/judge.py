@@ -32,10 +32,14 @@ class Judgement:
 
 
 def score(paper: float, ours: ArrayLike, higher_is_better: bool = False) -> Judgement:
-    """An error, or with `higher_is_better` a score such as R² whose best value is 1.
+    """Judge a paper's error, or with `higher_is_better` a score such as R² whose best value is 1.
 
     Reproduced if our median is at least as good, within 10% (of the distance from 1, for a score),
     or the paper's value is within our range.
+
+    Examples:
+        >>> score(37.43, [36.0, 38.0, 39.5]).verdict
+        'reproduced'
     """
     median, low, high = _spread(ours)
     theirs, mine = (1 - paper, 1 - median) if higher_is_better else (paper, median)
@@ -71,17 +75,21 @@ def standing(
 def best(
     samples: pd.DataFrame | Results, who: str, higher_is_better: bool = False, paired: bool = False
 ) -> Judgement:
-    """A claim to be best or better, from a row per seed and a column per method.
+    """Judge a claim to be best, from an experiment or a row per seed and a column per method.
 
     Reproduced if `who` is first on average, or not significantly behind the first. With `paired`,
     a row is a split or a problem that all methods share. An experiment is judged by its RMSE.
+
+    Examples:
+        >>> best(pd.DataFrame({"a": range(10, 18), "b": range(8)}), "a").verdict
+        'not reproduced'
     """
     samples = _as_samples(samples)
     place = standing(samples, who, higher_is_better, paired)
     means = samples.mean().sort_values(ascending=not higher_is_better, kind="stable")
     other = means.drop(who).index[0]
     pair = f"mean {format_number(means[who])} against {format_number(means[other])}"
-    position = f" (place {list(means.index).index(who) + 1} of {len(means)})" * (len(means) > 2)
+    position = f" (place {means.index.get_loc(who) + 1} of {len(means)})" if len(means) > 2 else ""
     evidence = {
         "first": f"First on average: {pair} for {other}.",
         "not significantly behind": f"{TIE} {other}: {pair}{position}.",
@@ -137,7 +145,12 @@ def beats(
     higher_is_better: bool = False,
     paired: bool = False,
 ) -> Judgement:
-    """A fair test's "beats": `who` is significantly better than the rival, or than every other."""
+    """A fair test's "beats": `who` is significantly better than the rival, or than every other.
+
+    Examples:
+        >>> beats(pd.DataFrame({"a": range(8), "b": range(10, 18)}), "a", "b").verdict
+        'holds'
+    """
     samples = _as_samples(samples)
     samples = samples if rival is None else samples[[who, rival]]
     tests = wilcoxon(-samples if higher_is_better else samples, who, paired)

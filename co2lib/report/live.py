@@ -1,4 +1,4 @@
-"""Following a running notebook: which cells set its parameters, and when those change."""
+"""Find a running notebook's parameters, and set stale results aside when they change."""
 
 import ast
 import inspect
@@ -40,15 +40,20 @@ class LiveNotebook:
     def parameters(self) -> dict[str, Parameter]:
         """Those in the cells that ran, whatever file they came from.
 
-        A parameters cell holds nothing but assignments and imports. After the first `Chapter`, it
-        must also have a type and a comment on some line.
+        A parameters cell holds nothing but assignments and imports. Some line has a type and a
+        comment, or else it ran before the first `Chapter` and calls no function.
         """
+        names = self.shell.user_ns
         cells = [
             cell
-            for number, cell in enumerate(self.shell.user_ns["In"])
-            if _sets_parameters(cell, strictly=number >= self._opening_cells)
+            for number, cell in enumerate(names["In"])
+            if _sets_parameters(cell, early=number < self._opening_cells)
         ]
-        return {name: each for name, each in declared(cells).items() if name in self.shell.user_ns}
+        return {
+            name: each
+            for name, each in declared(cells).items()
+            if name in names and (each.type or isinstance(names[name], int | float | str | list))
+        }
 
     def check(self, _: Any = None) -> None:
         """After each cell: if a parameter has changed, set aside what the old values gave."""
@@ -75,16 +80,17 @@ class LiveNotebook:
         shell.showtraceback((type(error), error, trace))
 
 
-def _sets_parameters(cell: str, strictly: bool) -> bool:
+def _sets_parameters(cell: str, early: bool) -> bool:
     try:
-        statements = ast.parse(cell).body
+        tree = ast.parse(cell)
     except SyntaxError:
         return False
-    lines = [line for _, line in assignments(cell)]
-    imports = [each for each in statements if isinstance(each, ast.Import | ast.ImportFrom)]
-    if len(lines) + len(imports) < len(statements):
+    imports = [line for line in tree.body if isinstance(line, ast.Import | ast.ImportFrom)]
+    if len(list(assignments(cell))) + len(imports) < len(tree.body):
         return False
-    return not strictly or any(each.type and each.meaning for each in declared([cell]).values())
+    if any(each.type and each.meaning for each in declared([cell]).values()):
+        return True
+    return early and not any(isinstance(node, ast.Call) for node in ast.walk(tree))
 
 
 def _is_result(name: str, value: Any) -> bool:

@@ -30,7 +30,12 @@ def beside(ours: pd.DataFrame, paper: pd.DataFrame, axis: int = 1) -> pd.DataFra
 
 
 def over_seeds(samples: pd.DataFrame) -> pd.DataFrame:
-    """For a frame with a row per seed, each column's median and range."""
+    """For a frame with a row per seed, each column's median and range.
+
+    Examples:
+        >>> over_seeds(pd.DataFrame({"a": [1.0, 2, 6]})).loc["a"].to_dict()
+        {'median': 2.0, 'lowest': 1.0, 'highest': 6.0}
+    """
     return samples.agg(["median", "min", "max"]).T.set_axis(["median", "lowest", "highest"], axis=1)
 
 

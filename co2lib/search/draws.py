@@ -21,13 +21,18 @@ _LEVY_SIGMA = (
 
 
 class Draws:
-    """Draws shaped `(runs, agents, dim)`, with an axis of length 1 where a draw is shared.
+    """Random numbers shaped `(runs, agents, dim)`, with an axis of length 1 where one is shared.
 
     `per` says what gets a draw of its own: each coordinate, each agent, or each run as a whole.
     `agents` is the number of agents to draw for, by default the population.
 
     A draw depends only on the seed, the run's number and how many draws came before. So never
     let a position or value decide whether to draw: draw for all agents, then choose with `where`.
+
+    Examples:
+        >>> draws = Draws(seed=0, runs=range(3), population=10, dim=5)
+        >>> draws.uniform().shape, draws.normal(per="agent").shape
+        ((3, 10, 5), (3, 10, 1))
     """
 
     runs = read_only("search.runs", lambda self: self._runs)

@@ -34,6 +34,14 @@ class Search(Draws):
             array with one value per run.
         progress_after: (t + 1)/T, for rules that count iterations from 1.
         horizon: The total T, or under `max_evals` what the last iteration's cost implies.
+
+    Examples:
+        >>> def wander(search):
+        ...     agents = search.start()
+        ...     for progress in search.iterations():
+        ...         agents.keep_better(search.evaluate(agents.x + (1 - progress) * search.normal()))
+        >>> co2lib.minimize(lambda x: x @ x, [(-5, 5)] * 2, wander, seed=0).fun < 0.001
+        True
     """
 
     low = read_only("search.low", lambda self: self._evaluator.low)

@@ -1,4 +1,4 @@
-"""The engine's own books, out of a rule's reach: the box, the evaluations and the best points."""
+"""Evaluate trials within the box and the budget, and keep the best point out of a rule's reach."""
 
 from collections.abc import Callable
 

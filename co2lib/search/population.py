@@ -11,7 +11,13 @@ from co2lib.base.compiling import Array, compiled
 
 @dataclass(slots=True)
 class Population:
-    """Positions `x`, shaped `(runs, agents, dim)`, and their values `f`, `(runs, agents, 1)`."""
+    """Positions `x`, shaped `(runs, agents, dim)`, and their values `f`, `(runs, agents, 1)`.
+
+    Examples:
+        >>> agents = Population(x=np.array([[[4.0], [2.0]]]), f=np.array([[[16.0], [4.0]]]))
+        >>> agents.best(1).x.item()
+        2.0
+    """
 
     x: Array
     f: Array
@@ -98,12 +104,22 @@ def as_mask(chosen: Any, shape: tuple[int, ...]) -> Array:
 
 
 def join(*groups: Array) -> Array:
-    """Groups of agents, one after another."""
+    """Concatenate groups of agents, one after another.
+
+    Examples:
+        >>> join(np.zeros((1, 2, 5)), np.ones((1, 3, 5))).shape
+        (1, 5, 5)
+    """
     return np.concatenate(groups, axis=1)
 
 
 def pick(x: Array, index: Array) -> Array:
-    """The agents of `x` at `index`, which has one entry per agent or one per coordinate."""
+    """The agents of `x` at `index`, which has one entry per agent or one per coordinate.
+
+    Examples:
+        >>> pick(np.array([[[1.0, 2.0], [3.0, 4.0]]]), np.array([[[1]]])).tolist()
+        [[[3.0, 4.0]]]
+    """
     _check_indices(x, index)
     return _pick(np.ascontiguousarray(x), np.ascontiguousarray(index))
 
@@ -131,7 +147,12 @@ def _check_indices(x: Array, index: Array) -> None:
 
 
 def where(condition: Any, if_true: Any, if_false: Any) -> Array:
-    """`np.where`, but faster on whole populations, where its random branches cost the most."""
+    """`np.where`, but faster on whole populations, where its random branches cost the most.
+
+    Examples:
+        >>> where(np.array([True, False]), 1, 0).tolist()
+        [1, 0]
+    """
     shape = getattr(if_true, "shape", ())
     fits = len(shape) == 3 and shape == getattr(if_false, "shape", ())
     if not (fits and if_true.dtype == if_false.dtype == np.float64):

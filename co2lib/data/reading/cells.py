@@ -49,7 +49,7 @@ def read_cells(path: Path, sheet: str | None, notes: list[str]) -> tuple[pd.Data
         raise InputError(f"{quoted(path.name)} holds binary data. Save it as CSV UTF-8 or as xlsx.")
     if decoded.original_encoding in _ENCODINGS[1:]:
         notes.append("Read the text as Western European. If it looks wrong, save it as CSV UTF-8.")
-    delimiter = _delimiter(text, "\t;,|" + " " * (path.suffix.lower() == ".txt"))
+    delimiter = _delimiter(text, "\t;,| " if path.suffix.lower() == ".txt" else "\t;,|")
     return _text_cells(text, delimiter), delimiter
 
 

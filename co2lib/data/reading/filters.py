@@ -1,4 +1,4 @@
-"""Keeping the rows that a reader asks for."""
+"""Filter rows by the option `where`."""
 
 import operator
 import re

@@ -1,4 +1,4 @@
-"""Joining a series' past to what a reader expects of its drivers."""
+"""Check a table of the drivers' future values, and join it to the series."""
 
 import pandas as pd
 

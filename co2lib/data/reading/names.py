@@ -1,4 +1,4 @@
-"""Matching what a reader types to what a file says."""
+"""Find a column or value by name, whatever its case and spacing."""
 
 import re
 import unicodedata

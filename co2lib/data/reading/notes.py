@@ -1,4 +1,4 @@
-"""Telling a caller what was skipped, trimmed or assumed."""
+"""Notes and warnings on what was skipped, trimmed or assumed in a table."""
 
 import warnings
 from collections.abc import Iterable
@@ -27,4 +27,5 @@ def quoted(value: object) -> str:
 def list_briefly(items: Iterable[object], most: int = 4) -> str:
     """The first few items, and how many more there are."""
     texts = [str(item) for item in items]
-    return ", ".join(texts[:most]) + f" and {len(texts) - most:,} more" * (len(texts) > most)
+    listed = ", ".join(texts[:most])
+    return f"{listed} and {len(texts) - most:,} more" if len(texts) > most else listed

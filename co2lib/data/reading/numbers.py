@@ -1,4 +1,4 @@
-"""Cells of text as numbers, whichever way the file writes them."""
+"""Parse numbers from text, with any decimal mark and thousands separator."""
 
 import re
 from collections.abc import Callable, Iterable

@@ -1,4 +1,4 @@
-"""A reader's own table."""
+"""Read a user's CSV or Excel file."""
 
 import functools
 import os
@@ -22,7 +22,7 @@ def read_table(
     where: Where = None,
     decimal: str | None = None,
 ) -> pd.DataFrame:
-    """A delimited text file or an xlsx workbook as a DataFrame of numbers and text.
+    """Read a user's CSV or Excel file into a DataFrame of numbers and text.
 
     A table with years across its columns is turned: it gets a `year` column, and a column for each
     of its rows. What was skipped or assumed is in `attrs["notes"]` and in `DataNote` warnings.
@@ -32,6 +32,11 @@ def read_table(
         sheet: The sheet, if a workbook has more than one table.
         where: The rows to keep: `{"country": "India"}`, or `["country=India", "year>=1960"]`.
         decimal: "." or ",", for a column in which every number fits both, as 1.234 does.
+
+    Examples:
+        >>> _ = Path("plants.csv").write_text("Plant;CO2\\nNorth;987,5\\nSouth;310,2")
+        >>> co2lib.read_table("plants.csv", where="plant=North")["CO2"].tolist()
+        [987.5]
     """
     if decimal not in (None, ".", ","):
         raise unknown("decimal mark", decimal, ["'.'", "','"])

@@ -27,7 +27,7 @@ def time_series(
     shortest: int = 2,
     gaps: bool = False,
 ) -> pd.DataFrame:
-    """The inputs, then the target as the last column, as floats indexed by years or periods.
+    """Check a table as a time series: the inputs, then the target, indexed by years or periods.
 
     What was left out is in `attrs["notes"]`, and comes as `DataNote` warnings.
 
@@ -38,6 +38,10 @@ def time_series(
         time: The time column, if it is not obvious.
         shortest: The fewest periods to accept.
         gaps: Whether inputs may have empty cells. The target never may.
+
+    Examples:
+        >>> time_series(pd.DataFrame({"Year": [2021, 2020], "CO₂": [5, 4]}), "co2").to_dict()
+        {'CO₂': {2020: 4.0, 2021: 5.0}}
     """
     notes: list[str] = []
     target = find(target, table.columns)

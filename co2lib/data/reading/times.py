@@ -1,4 +1,4 @@
-"""Years, quarters, months and dates as an index."""
+"""Parse years, quarters, months and dates into an index."""
 
 import re
 

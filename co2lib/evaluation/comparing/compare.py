@@ -33,7 +33,7 @@ def compare(
     cache: Folder | None = None,
     progress: bool = True,
 ) -> Comparison:
-    """Run every method on every problem.
+    """Benchmark optimizers: run every method on every problem, many times.
 
     Args:
         methods: Names or your own rules. For variants, a dictionary from a label to either, or to
@@ -47,6 +47,11 @@ def compare(
         n_jobs: Worker processes, through joblib; -1 for one per core.
         cache: A folder that keeps finished pieces, so that an interrupted job resumes.
         progress: Show a progress bar.
+
+    Examples:
+        >>> result = co2lib.compare(["de", "random"], ["classic/f1"], runs=5, max_evals=3000)
+        >>> result.ranks().to_dict()
+        {'de': 1.0, 'random': 2.0}
     """
     budget = Budget.checked(population, iterations, max_evals)
     runs, seed = check_integer("runs", runs, 1, MAX_RUNS), check_integer("seed", seed)

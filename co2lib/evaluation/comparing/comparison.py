@@ -26,13 +26,18 @@ _EQUAL_WITHIN = 0.01
 
 
 class Comparison:
-    """Results by method, problem and run.
+    """The results of `compare`, by method, problem and run.
 
     Attributes:
         runs: A row per run: method, problem, run, best, evaluations.
         methods, problems: Their labels, in the order given.
         minima: Each problem's lowest possible value.
         options: Each method's settings.
+
+    Examples:
+        >>> result = co2lib.compare(["de", "random"], ["classic/f1"], runs=8, max_evals=3000)
+        >>> result.wilcoxon("de")["outcome"].tolist()
+        ['better']
     """
 
     def __init__(
@@ -194,7 +199,7 @@ class Comparison:
         for axes, problem in self._panels(problems, columns, sharey=True):
             share = self.exploration(method or self.methods[0], problem)
             shares = pd.DataFrame({"Exploration": share, "Exploitation": 100 - share})
-            plots.lines(axes, shares, "Share (%)" * axes.get_subplotspec().is_first_col())
+            plots.lines(axes, shares, "Share (%)" if axes.get_subplotspec().is_first_col() else "")
         plots.legend(axes.figure)
         return axes.figure
 

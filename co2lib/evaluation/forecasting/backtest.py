@@ -35,6 +35,11 @@ def backtest(
     Returns:
         A row per model, origin and step, with the time, actual, forecast, and `scaled_error`, the
         absolute error over the history's mean absolute change. Its mean is the MASE.
+
+    Examples:
+        >>> table = pd.DataFrame({"co2": [1.0, 2, 4, 8]}, index=[2000, 2001, 2002, 2003])
+        >>> backtest(table, "co2", origins=[2002]).set_index("model")["forecast"]["Drift"].item()
+        5.5
     """
     drivers, origins, horizon = list(drivers), list(origins), check_integer("horizon", horizon, 1)
     for column in (target, *drivers):

@@ -47,7 +47,12 @@ BASELINES: dict[str, Forecaster] = {
 
 
 def lagged(history: pd.Series, lags: int) -> pd.DataFrame:
-    """The series one to `lags` rows earlier, as columns. The first `lags` rows are incomplete."""
+    """The series one to `lags` rows earlier, as columns. The first `lags` rows are incomplete.
+
+    Examples:
+        >>> lagged(pd.Series([1.0, 2, 3], name="co2"), 2).iloc[-1].to_dict()
+        {'co2, lag 1': 2.0, 'co2, lag 2': 1.0}
+    """
     columns = {f"{history.name}, lag {k}": history.shift(k) for k in range(1, lags + 1)}
     return pd.DataFrame(columns, index=history.index)
 
@@ -57,6 +62,14 @@ class Recursive:
     """A forecaster from a scikit-learn regressor of the drivers and the target's last values.
 
     Each call fits a fresh copy on the history alone, then feeds its forecasts back as lags.
+
+    Examples:
+        >>> from sklearn.linear_model import LinearRegression
+        >>> table = pd.DataFrame({"co2": [1.0, 2, 4, 8, 16, 32]})
+        >>> models = {"Doubling": Recursive(LinearRegression(), lags=1)}
+        >>> rows = co2lib.evaluation.backtest(table, "co2", models, origins=[3], horizon=2)
+        >>> rows["forecast"].round().tolist()
+        [16.0, 32.0]
     """
 
     estimator: Any

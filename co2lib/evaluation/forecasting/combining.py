@@ -1,4 +1,4 @@
-"""From a backtest to weights for its candidates, and from the combination's errors to intervals."""
+"""Weigh the forecasters by their backtest errors, and build prediction intervals."""
 
 import math
 from dataclasses import dataclass

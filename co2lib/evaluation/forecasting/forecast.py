@@ -57,6 +57,10 @@ def forecast(
         origins: The most origins to backtest from.
         n_jobs: Workers. By default all cores for "all", and otherwise one.
         progress: Whether to show a bar.
+
+    Examples:
+        >>> co2lib.forecast(co2lib.load("cement"), "india_mt", horizon=2).table["time"].tolist()
+        [2025, 2026]
     """
     horizon, level = (
         check_integer("horizon", horizon, 1, MAX_HORIZON),

@@ -1,4 +1,4 @@
-"""What `forecast` returns."""
+"""`Forecast`: the table, summary and fan chart that `forecast` returns."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +14,7 @@ _SHOWN = 60  # periods of history in a chart
 
 @dataclass(frozen=True, repr=False)
 class Forecast:
-    """A forecast with its evidence.
+    """A forecast, with its prediction intervals and the backtest behind it.
 
     Attributes:
         table: A row per future period: time, forecast, lower, upper.
@@ -24,6 +24,11 @@ class Forecast:
         history: The series that was forecast.
         level: The share of outcomes that the intervals aim to hold.
         notes: What was skipped, trimmed or assumed.
+
+    Examples:
+        >>> line = pd.DataFrame({"year": range(2000, 2020), "co2": range(20)})
+        >>> co2lib.forecast(line, "co2", horizon=2).candidates["Drift"].to_dict()
+        {2020: 20.0, 2021: 21.0}
     """
 
     table: pd.DataFrame

@@ -48,9 +48,14 @@ def boosting_search(
 
 
 def acgrime_xgboost(**settings: Any) -> TransformedTargetRegressor:
-    """The whole method. It takes the arguments of `boosting_search`; `max_evals=20` is cheap.
+    """ACGRIME-XGBoost, for raw rows. It takes the arguments of `boosting_search`.
 
     Trees predict a constant beyond the inputs they have seen, so it cannot continue a trend.
+
+    Examples:
+        >>> X = np.linspace(0, 1, 40)[:, None]
+        >>> acgrime_xgboost(max_evals=4).fit(X, 100 * X[:, 0]).score(X, 100 * X[:, 0]) > 0.5
+        True
     """
     return TransformedTargetRegressor(
         make_pipeline(StandardScaler(), boosting_search(**settings)), transformer=StandardScaler()

@@ -41,9 +41,14 @@ def kernel_search(
 
 
 def egmpa_svr(**settings: Any) -> TransformedTargetRegressor:
-    """The whole method, for rows in time order. It takes the arguments of `kernel_search`.
+    """EGMPA-SVR, for raw rows in time order. It takes the arguments of `kernel_search`.
 
     Candidates are scored on the last of the training rows, unless `cv` says otherwise.
+
+    Examples:
+        >>> X = np.linspace(0, 1, 40)[:, None]
+        >>> egmpa_svr(iterations=2).fit(X, 100 * X[:, 0]).score(X, 100 * X[:, 0]) > 0.5
+        True
     """
     search = kernel_search(**{"cv": LastRows()} | settings)
     return on_unit_scale(search)

@@ -40,5 +40,11 @@ def bp_network(
 
 
 def issa_bp(**settings: Any) -> TransformedTargetRegressor:
-    """The whole method, scaled on its training rows. It takes the arguments of `bp_network`."""
+    """ISSA-BP, for raw rows. It takes the arguments of `bp_network`.
+
+    Examples:
+        >>> X = np.linspace(0, 1, 40)[:, None]
+        >>> issa_bp(iterations=5).fit(X, 100 * X[:, 0]).score(X, 100 * X[:, 0]) > 0.5
+        True
+    """
     return on_unit_scale(bp_network(**settings))

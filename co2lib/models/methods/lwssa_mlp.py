@@ -28,8 +28,13 @@ def swarm_network(
 
 
 def lwssa_mlp(**settings: Any) -> TransformedTargetRegressor:
-    """The whole method, for raw rows. It takes the arguments of `swarm_network`.
+    """LWSSA-MLP, for raw rows. It takes the arguments of `swarm_network`.
 
     Its sigmoid output keeps every prediction within the range of the training rows' target.
+
+    Examples:
+        >>> X = np.linspace(0, 1, 40)[:, None]
+        >>> lwssa_mlp(iterations=50).fit(X, 100 * X[:, 0]).score(X, 100 * X[:, 0]) > 0.5
+        True
     """
     return on_unit_scale(swarm_network(**settings))

@@ -94,11 +94,17 @@ def on_windows(stages: Any, network: Any, steps: int) -> TransformedTargetRegres
 def nioa_dprnn(
     *, optimizer: Method = "nioa", seed: int = 0, lags: int = 3, **settings: Any
 ) -> Pipeline:
-    """The whole method, for rows in time order that hold any drivers and then lags 1 to `lags`.
+    """NiOA-DPRNN, for rows in time order that hold any drivers and then lags 1 to `lags`.
 
     It also takes the arguments of `network_search`. Inputs and settings are chosen on the last
     fifth of the training rows. Each candidate trains a network, so a cheap setting is
     `population=4, iterations=2, epochs=30`.
+
+    Examples:
+        >>> X = np.linspace(0, 1, 40)[:, None]
+        >>> model = nioa_dprnn(lags=1, population=4, iterations=1)
+        >>> model.fit(X, 100 * X[:, 0]).score(X, 100 * X[:, 0]) > 0.5
+        True
     """
     stages = preparation(column_search(optimizer=optimizer, seed=seed), seed)
     network = network_search(lags, optimizer=optimizer, seed=seed, **settings)

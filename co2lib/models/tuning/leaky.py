@@ -14,6 +14,13 @@ class TunedOnTestRows(RegressorMixin, BaseEstimator):
     Args:
         search: A `MetaheuristicSearchCV`. Its `cv` is replaced.
         test: An array of the test rows, with the target in the last column.
+
+    Examples:
+        >>> from sklearn.linear_model import Ridge
+        >>> search = co2lib.models.MetaheuristicSearchCV(Ridge(), {"alpha": [0.0, 1e9]})
+        >>> leaky = TunedOnTestRows(search, test=[[5, 1], [6, 1]]).fit([[0], [1], [2]], [0, 1, 2])
+        >>> leaky.best_estimator_.alpha  # it has peeked, and knows that the trend will end
+        1000000000.0
     """
 
     def __init__(self, search: Any, test: Any) -> None:

@@ -11,7 +11,12 @@ from co2lib.base.checks import InputError, check_integer, check_number
 
 @dataclass(frozen=True)
 class Real:
-    """Numbers from `low` to `high`, searched by their logarithm if `log`."""
+    """Numbers from `low` to `high`, searched by their logarithm if `log`.
+
+    Examples:
+        >>> Real(0.01, 100, log=True).bounds
+        (-2.0, 2.0)
+    """
 
     low: float
     high: float
@@ -32,7 +37,12 @@ class Real:
 
 @dataclass(frozen=True)
 class Integer:
-    """Whole numbers from `low` to `high`, each with an equal share of the range."""
+    """Whole numbers from `low` to `high`, each with an equal share of the range.
+
+    Examples:
+        >>> Integer(3, 10).decode(4.7)
+        4
+    """
 
     low: int
     high: int
@@ -50,7 +60,12 @@ class Integer:
 
 @dataclass(frozen=True)
 class Categorical:
-    """One of the choices."""
+    """A hyperparameter that is one of the choices.
+
+    Examples:
+        >>> Categorical(["rbf", "poly"]).decode(1.2)
+        'poly'
+    """
 
     choices: Sequence[Any]
 

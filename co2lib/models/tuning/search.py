@@ -29,7 +29,7 @@ def _refitted_has(method: str) -> Any:
 
 
 class MetaheuristicSearchCV(MetaEstimatorMixin, BaseEstimator):
-    """Search an estimator's settings for the best cross-validated score.
+    """Tune an estimator's hyperparameters for the best cross-validated score, with any optimizer.
 
     No candidate is fitted twice. One whose fit fails ranks worst, and is reported in a warning;
     if most fail, that is an error.
@@ -55,6 +55,15 @@ class MetaheuristicSearchCV(MetaEstimatorMixin, BaseEstimator):
         cv_results_: `params` and `mean_test_score` of each distinct candidate, in the order tried.
         result_: The search's own result, with its `history` of the negated score.
         n_fits_, n_failed_: How many distinct candidates there were, and how many had no score.
+
+    Examples:
+        >>> X = co2lib.load("china_energy").set_index("year")
+        >>> y = X.pop("co2_mt")
+        >>> from sklearn.linear_model import Ridge
+        >>> ranges = {"alpha": co2lib.models.Real(0.01, 100, log=True)}
+        >>> search = MetaheuristicSearchCV(Ridge(), ranges, max_evals=20, random_state=0)
+        >>> list(search.fit(X, y).best_params_)
+        ['alpha']
     """
 
     def __init__(

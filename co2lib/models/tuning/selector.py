@@ -25,7 +25,7 @@ _ALPHA = 1.0
 
 
 class MetaheuristicFeatureSelector(SelectorMixin, BaseEstimator):
-    """Search for the columns that give an estimator its best cross-validated score.
+    """Feature selection: search for the columns that give the best cross-validated score.
 
     Agents move in [0, 1] per column, and keep the columns where they are at 0.5 or above. The
     fitness is `(1 - size_penalty) * error + size_penalty * share of columns kept`, where the error
@@ -51,6 +51,11 @@ class MetaheuristicFeatureSelector(SelectorMixin, BaseEstimator):
         support_, best_score_: The chosen columns as a mask, and their score in the target's units.
         result_: The search's own result, with its `history` of the fitness.
         n_fits_, n_failed_: How many distinct subsets there were, and how many had no score.
+
+    Examples:
+        >>> X = np.random.default_rng(0).normal(size=(50, 4))
+        >>> MetaheuristicFeatureSelector(random_state=0).fit(X, X[:, 1] - X[:, 3]).support_.tolist()
+        [False, True, False, True]
     """
 
     def __init__(

@@ -11,7 +11,12 @@ from co2lib.base.compiling import Array
 
 
 class LastRows(BaseCrossValidator):
-    """One split that holds out the last rows: a number of them, or a share."""
+    """One split that holds out the last rows: a number of them, or a share.
+
+    Examples:
+        >>> [rows.tolist() for rows in next(LastRows(2).split(range(5)))]
+        [[0, 1, 2], [3, 4]]
+    """
 
     def __init__(self, size: float = 0.15) -> None:
         self.size = size
@@ -27,7 +32,12 @@ class LastRows(BaseCrossValidator):
 
 
 class TrainingRows(BaseCrossValidator):
-    """One split that holds nothing out, so that a search minimises the training error."""
+    """One split that holds nothing out, so that a search minimises the training error.
+
+    Examples:
+        >>> [rows.tolist() for rows in next(TrainingRows().split(range(2)))]
+        [[0, 1], [0, 1]]
+    """
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[Array, Array]]:
         yield np.arange(len(X)), np.arange(len(X))
