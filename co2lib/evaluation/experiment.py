@@ -86,6 +86,9 @@ def experiment(
             for name, split in splits_by_seed[seed].items():
                 job_of[label, name, seed] = key = id(ready), id(split)
                 jobs[key] = ready, split
+    # Seed by seed, so that a busy spell of the machine slows every model's timings alike.
+    by_seed = sorted(job_of.items(), key=lambda item: item[0][2] or 0)
+    jobs = {key: jobs[key] for _, key in by_seed}
     fits = _fitted(jobs, Cache(cache, "fits", *_SOURCES), n_jobs, progress)
     return Results.from_fits({run: (jobs[key][1], fits[key]) for run, key in job_of.items()})
 

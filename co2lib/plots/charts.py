@@ -1,6 +1,6 @@
 """Charts that several chapters draw. Each takes a frame with a column per method."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -25,11 +25,12 @@ def line_chart(
         1
     """
     canvas, panels = _panels(frames, height)
+    labels = list(dict.fromkeys(label for _, frame in panels for label in frame))
     for axes, frame in panels:
-        lines(axes, frame, ylabel, **look)
+        lines(axes, frame, ylabel, among=labels, **look)
         if log and frame.min(axis=None) > 0:
             axes.set_yscale("log")
-    if any(frame.shape[1] > 1 for _, frame in panels):
+    if len(labels) > 1:
         legend(canvas)
     return canvas
 
@@ -75,12 +76,15 @@ def positions(times: Any) -> pd.Index:
     return times.to_timestamp() if isinstance(times, pd.PeriodIndex) else times
 
 
-def lines(axes: Axes, frame: pd.DataFrame, ylabel: str = "", **options: Any) -> None:
-    """Each column against the index."""
+def lines(
+    axes: Axes, frame: pd.DataFrame, ylabel: str = "", among: Iterable[Any] = (), **options: Any
+) -> None:
+    """Each column against the index. Panels that share a legend give all labels as `among`."""
     frame = frame.set_axis(positions(frame.index))
-    for label, look in styles(frame.columns).items():
+    looks = styles([*among, *frame.columns])
+    for label in frame.columns:
         column = frame[label].dropna()
-        axes.plot(column.index, column, label=plain(label), **(look | options))
+        axes.plot(column.index, column, label=plain(label), **(looks[label] | options))
     if pd.api.types.is_integer_dtype(frame.index):
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     time = frame.index.name or ""

@@ -43,7 +43,8 @@ def animation(scenes: Mapping[str, Scene], slider: str) -> str:
     last = min(map(len, frames.values())) - 1
     script, style = (Path(__file__).with_suffix(end).read_text("utf-8") for end in (".js", ".css"))
     return (
-        f'<div class="co2 co2-swarm" data-swarm="{name}"><div class="controls"><button>Play</button>'
+        f'<div class="co2 co2-swarm" data-swarm="{name}">'
+        '<div class="controls"><button>Play</button>'
         f'<label>Iteration <input class="time" type="range" max="{last}" value="0">'
         '<span class="time-value"></span></label>'
         f'<label>{escape(slider)} <input class="place" type="range" max="{len(scenes) - 1}" '
