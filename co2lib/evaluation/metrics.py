@@ -43,6 +43,11 @@ def scores(actual: ArrayLike, predicted: ArrayLike, *names: str) -> pd.Series:
     return score_table([(y, p)], names or USUAL_METRICS, {}).iloc[0].rename(None)
 
 
+def mean_change(history: ArrayLike) -> float:
+    """The unit of the mean absolute scaled error (MASE). It is NaN for a constant history."""
+    return np.abs(np.diff(np.asarray(history))).mean() or np.nan
+
+
 def score_table(
     pairs: Iterable[tuple[Array, Array]],
     names: Iterable[str],

@@ -9,7 +9,7 @@ import pandas as pd
 
 from co2lib.base.checks import InputError, chosen_labels
 from co2lib.base.compiling import Array
-from co2lib.evaluation.metrics import USUAL_METRICS, score_table
+from co2lib.evaluation.metrics import USUAL_METRICS, mean_change, score_table
 from co2lib.evaluation.splits import Split
 
 RUN = ["model", "split", "seed"]
@@ -24,14 +24,17 @@ class Fit:
     estimator: Any
     seconds: float
     warnings: list[tuple[type[Warning], str]]
+    origin: float = 0.0  # these two turn the estimator's output into the results' units
+    unit: float = 1.0
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Results:
     """An experiment's predictions, with their metrics, tables and plots.
 
-    Metrics go by the names that `scores` knows. A keyword adds one of your own, as a function of
-    the actual and predicted values. `a | b` joins results that share their test rows and seeds.
+    Metrics go by the names that `scores` knows, and "MASE": the MAE over the mean absolute change
+    in the training rows. A keyword adds one of your own, as a function of the actual and predicted
+    values. `a | b` joins results that share their test rows and seeds.
 
     Attributes:
         predictions: A row per model, split, seed and test row: model, split, seed, row, actual,
@@ -71,8 +74,13 @@ class Results:
         actual, predicted = (self.predictions[name].to_numpy() for name in ("actual", "predicted"))
         runs = self.predictions.groupby(RUN, sort=False, dropna=False).ngroup()
         pairs = [(actual[rows], predicted[rows]) for rows in runs.groupby(runs).indices.values()]
-        index = pd.MultiIndex.from_frame(self.predictions[RUN].drop_duplicates())
-        return score_table(pairs, names, own).set_axis(index)
+        labels = self.predictions[RUN].drop_duplicates()
+        index = pd.MultiIndex.from_frame(labels)
+        table = score_table(pairs, [name for name in names if name != "MASE"], own).set_axis(index)
+        if "MASE" in names:
+            units = [mean_change(self._runs[run][0].y) for run in labels.itertuples(index=False)]
+            table["MASE"] = score_table(pairs, ["MAE"], {})["MAE"].to_numpy() / units
+        return table[list(dict.fromkeys([*names, *own]))]
 
     def medians(self, *metrics: str, **own: Metric) -> pd.DataFrame:
         """Each model's median metrics over its splits and seeds. An undefined one is left out."""
@@ -138,14 +146,21 @@ class Results:
         for run, (split, fit) in self._runs.items():
             predicted = np.ravel(self._estimator(run).predict(split.arrays()[0])).astype(float)
             seen = replace(split, X_test=split.X, y_test=split.y)
-            runs[run] = seen, replace(fit, predicted=predicted)
+            runs[run] = seen, replace(fit, predicted=fit.origin + fit.unit * predicted)
         return Results.from_fits(runs)
 
     def unscaled(self, original: pd.Series) -> "Results":
         """Back in the units of `original`, for an experiment on it after scaling to [0, 1]."""
-        predicted = original.min() + np.ptp(original) * self.predictions["predicted"]
+        low, span, runs = original.min(), np.ptp(original), {}
+        for run, (split, fit) in self._runs.items():
+            if (fit.origin, fit.unit) != (0, 1):
+                raise InputError("These results are in their original units already.")
+            y, y_test = (original.loc[part.index] for part in (split.y, split.y_test))
+            fit = replace(fit, predicted=low + span * fit.predicted, origin=low, unit=span)
+            runs[run] = replace(split, y=y, y_test=y_test), fit
         actual = original.loc[self.predictions["row"]].to_numpy()
-        return Results(self.predictions.assign(actual=actual, predicted=predicted), self._runs)
+        predicted = low + span * self.predictions["predicted"]
+        return Results(self.predictions.assign(actual=actual, predicted=predicted), runs)
 
     def dropna(self) -> "Results":
         """Without the rows for which a model gave no prediction."""

@@ -109,6 +109,17 @@ def test_groups_reach_the_splitter_and_a_search():
 def test_scaling_on_all_rows_can_be_undone():
     undone = run(table=min_max_scaled(TABLE)).unscaled(TABLE["y"])
     assert_frame_equal(undone.predictions, run().predictions)
+    assert_frame_equal(undone.on_training_rows().scores(), run().on_training_rows().scores())
+    assert_frame_equal(undone.scores("MASE"), run().scores("MASE"))
+    with pytest.raises(ValueError, match="already"):
+        undone.unscaled(TABLE["y"])
+
+
+@pytest.mark.parametrize("seed", [0, None])
+def test_mase_matches_a_hand_computation(seed):
+    table = pd.DataFrame({"y": [1.0, 3, 4, 8, 9]})
+    results = run({"Naive": BASELINES["Naive"]}, table, splits=RollingOrigins(2), seeds=[seed])
+    assert results.samples("MASE")["Naive"].tolist() == pytest.approx([4 / 1.5, 1 / (7 / 3)])
 
 
 def test_results_join_only_if_they_are_comparable():

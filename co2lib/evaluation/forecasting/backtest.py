@@ -9,6 +9,7 @@ import pandas as pd
 from co2lib.base.checks import InputError, check_integer, unknown
 from co2lib.evaluation.experiment import experiment
 from co2lib.evaluation.forecasting.baselines import BASELINES, Forecaster
+from co2lib.evaluation.metrics import mean_change
 
 
 def backtest(
@@ -88,5 +89,6 @@ def from_origins(
 
 def with_scaled_errors(runs: pd.DataFrame, series: pd.Series) -> pd.DataFrame:
     """Add each absolute error over the series' mean absolute change up to the origin."""
-    scale = series.diff().abs().expanding().mean().replace(0, np.nan).loc[runs["origin"]]
-    return runs.assign(scaled_error=(runs["actual"] - runs["forecast"]).abs() / scale.to_numpy())
+    units = {origin: mean_change(series.loc[:origin]) for origin in runs["origin"].unique()}
+    misses = (runs["actual"] - runs["forecast"]).abs()
+    return runs.assign(scaled_error=misses / runs["origin"].map(units))
