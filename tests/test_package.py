@@ -23,7 +23,9 @@ def test_the_wheel_runs_a_chapter_outside_the_checkout(tmp_path):
     python("-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=REPOSITORY)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "installed")
     elsewhere = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "installed")}}
-    root = python("-c", "from co2lib.publish.sources import root; print(root())", **elsewhere)
+    root = python(
+        "-c", "from co2lib.report.recorded import book_root; print(book_root())", **elsewhere
+    )
     assert Path(root.strip()) == tmp_path / "installed" / "co2lib" / "_book"
     python("-m", "co2lib", "run", "primer", "-p", "runs=5", "-p", "evaluations=300", **elsewhere)
     assert "co2-swarm" in (tmp_path / "_build/runs/primer/primer.html").read_text("utf-8")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from co2lib.base.checks import unknown
-from co2lib.data.downloads import fetch
+from co2lib.data.downloads import DOWNLOADS, fetch
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,11 @@ TABLES = {
         "Seymour, Held, Georges and Boulouchos (2020), Fuel Estimation in Air Transportation",
         "Published fitted constants; the terms of their release are not confirmed",
     ),
+    "countries": Table(
+        "Energy use and CO₂ from energy by country, 1965–2020 (a download)",
+        _BP,
+        "Copyright of the publisher, so it is not redistributed",
+    ),
     "flights": Table(
         "Non-stop fare offers with CO₂ per passenger, collected on 29 April 2022 (a download)",
         "BarkingData, Flight Data with 1 Million or More Records (Kaggle), in an extract",
@@ -70,7 +75,7 @@ def table_path(name: str) -> Path:
     """Where a named table is on disk, after fetching it if it is a download."""
     if name not in TABLES:
         raise unknown("table", name, TABLES)
-    return fetch(name) if name == "flights" else Path(__file__).parent / "tables" / f"{name}.csv"
+    return fetch(name) if name in DOWNLOADS else Path(__file__).parent / "tables" / f"{name}.csv"
 
 
 def load(name: str) -> pd.DataFrame:

@@ -37,6 +37,12 @@ DOWNLOADS = {
         "08e4a8eb9dd63efa1d0750397157756240739249203fa4df701c3738ec80b0b2",
         "C version/input_data/",
     ),
+    "countries": Download(
+        "bp-stats-review-2021-consolidated-dataset-panel-format.csv",
+        f"{_GITHUB}/joezuntz/physics-hackathon-2022/81d7e9a20f1100b5d319e43a402c895ef486a816/"
+        "data/bp-stats-review-2021-consolidated-dataset-panel-format.csv",
+        "92f8cb7e85665822a1e056685907470a22a03d5cb41c4b940c6c907a86033bc6",
+    ),
     "flights": Download(
         "kaggle_flights_nonstop.csv",
         f"{_GITHUB}/Pigiby/Data-Management-Project/"

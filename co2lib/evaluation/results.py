@@ -30,7 +30,7 @@ class Fit:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Results:
-    """An experiment's predictions, with their metrics, tables and plots.
+    """An experiment's predictions, with their metrics and tables.
 
     Metrics go by the names that `scores` knows, and "MASE": the MAE over the mean absolute change
     in the training rows. A keyword adds one of your own, as a function of the actual and predicted
@@ -62,6 +62,17 @@ class Results:
         columns["actual"] = np.concatenate(tested)
         columns["predicted"] = np.concatenate([fit.predicted for _, fit in runs.values()])
         return cls(pd.DataFrame(columns), runs)
+
+    @classmethod
+    def concat(cls, parts: Iterable["Results"]) -> "Results":
+        """One result from those of the same models with other seeds."""
+        parts = list(parts)
+        runs = {run: each for part in parts for run, each in part._runs.items()}
+        if len(runs) < sum(len(part._runs) for part in parts) or not parts:
+            raise InputError("Give at least one result, and each seed once.")
+        if any(part.models != parts[0].models for part in parts):
+            raise InputError("Only results with the same models can be put end to end.")
+        return cls.from_fits(runs)
 
     @property
     def models(self) -> list[Any]:
@@ -165,12 +176,6 @@ class Results:
     def dropna(self) -> "Results":
         """Without the rows for which a model gave no prediction."""
         return Results(self.predictions.dropna(subset="predicted", ignore_index=True), self._runs)
-
-    def plot(self, metric: str = "RMSE", label: str = "", log: bool = True) -> Any:
-        """A figure with a row per model, a dot for each run's metric and a bar at their median."""
-        from co2lib import plots
-
-        return plots.dot_chart(self.samples(metric), label or metric, log=log)
 
     def __or__(self, other: "Results") -> "Results":
         if shared := [label for label in self.models if label in other.models]:

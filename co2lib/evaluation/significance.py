@@ -29,7 +29,12 @@ class Friedman:
 
 def mean_ranks(table: pd.DataFrame) -> pd.Series:
     """Each column's mean rank within the rows, best first."""
-    return _rounded(table).rank(axis=1).mean().sort_values(kind="stable").rename("mean rank")
+    return row_ranks(table).mean().sort_values(kind="stable").rename("mean rank")
+
+
+def row_ranks(table: pd.DataFrame) -> pd.DataFrame:
+    """Ranks within each row. Values that differ by rounding alone share theirs."""
+    return _rounded(table).rank(axis=1)
 
 
 def friedman(table: pd.DataFrame) -> Friedman:

@@ -31,6 +31,7 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
         weight: The first kernel's share.
         C: The penalty on errors beyond `epsilon`.
         gamma: The kernels' scale. "scale" is 1 / (features × the inputs' variance).
+        second_gamma: The second kernel's own scale. By default it shares `gamma`.
         degree, coef0: The polynomial's degree, and the constant in it and in the sigmoid.
         epsilon: Errors this small cost nothing. It is in the target's units. By default it is 0.1
             standard deviations of the target, or without scaling 0.1.
@@ -38,7 +39,7 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
         max_iter: Stop the solver after this many steps, and use what it has. By default it must
             converge: after 500 steps per row, `fit` warns and a search's candidate fails.
         scale: Standardise the inputs and the target on the training rows. "auto" does so unless
-            `gamma` is a number, which is then in the inputs' own units, as in scikit-learn.
+            a gamma is a number, which is then in the inputs' own units, as in scikit-learn.
 
     Examples:
         >>> X = co2lib.load("china_energy").set_index("year")
@@ -54,6 +55,7 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
         weight: float = 0.5,
         C: float = 1.0,
         gamma: float | str = "scale",
+        second_gamma: float | None = None,
         degree: int = 3,
         coef0: float = 0.0,
         epsilon: float | None = None,
@@ -65,6 +67,7 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
         self.weight = weight
         self.C = C
         self.gamma = gamma
+        self.second_gamma = second_gamma
         self.degree = degree
         self.coef0 = coef0
         self.epsilon = epsilon
@@ -125,7 +128,9 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
     def _is_scaled(self) -> bool:
         if self.scale not in (True, False, "auto"):
             raise unknown("scale", self.scale, [True, False, "auto"])
-        return self.gamma == "scale" if self.scale == "auto" else bool(self.scale)
+        if self.scale == "auto":
+            return self.gamma == "scale" and self.second_gamma is None
+        return bool(self.scale)
 
     def _gamma(self, inputs: Array) -> float:
         if self.gamma == "scale":
@@ -133,7 +138,7 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
         return check_number("gamma, if not 'scale',", self.gamma, 0)
 
     def _kernel(self, pairs: "_Pairs", gamma: float) -> Array:
-        def single(name: str) -> Array:
+        def single(name: str, gamma: float) -> Array:
             if name == "linear":
                 return pairs.products
             if name == "rbf":
@@ -150,9 +155,11 @@ class MultiKernelSVR(RegressorMixin, BaseEstimator):
         if len(names) not in (1, 2):
             raise InputError(f"kernels must name one or two kernels, not {self.kernels!r}.")
         if len(names) == 1:
-            return single(names[0])
+            return single(names[0], gamma)
         weight = check_number("weight", self.weight, 0, 1)
-        return weight * single(names[0]) + (1 - weight) * single(names[1])
+        second = gamma if self.second_gamma is None else self.second_gamma
+        second = check_number("second_gamma", second, 0)
+        return weight * single(names[0], gamma) + (1 - weight) * single(names[1], second)
 
     def _solve(self, matrix: Array, target: Array, y_scale: Scale) -> tuple[Array, bool]:
         limit = _STEPS_PER_ROW * len(target) if self.max_iter is None else self.max_iter

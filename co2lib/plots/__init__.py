@@ -11,11 +11,12 @@ from co2lib.plots.charts import (
     positions,
     tidy_ticks,
 )
-from co2lib.plots.style import ACCENT, GREY, PALETTE, STYLE, figure, legend, plain, png, styles
+from co2lib.plots.style import ACCENT, GREY, INK, PALETTE, STYLE, figure, legend, plain, png, styles
 
 __all__ = [
     "ACCENT",
     "GREY",
+    "INK",
     "PALETTE",
     "STYLE",
     "boxes",

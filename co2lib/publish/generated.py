@@ -4,10 +4,8 @@ import base64
 import functools
 import inspect
 import sys
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from html import escape as html_escape
 from importlib.metadata import entry_points
 
 import click
@@ -15,9 +13,10 @@ import click
 from co2lib.data.catalogue import TABLES
 from co2lib.data.downloads import DOWNLOADS
 from co2lib.optimizers import optimizers
-from co2lib.publish import record, results, settings, sources
+from co2lib.publish import results, settings, sources
 from co2lib.report import claims
 from co2lib.report.exhibits import wrapped
+from co2lib.report.recorded import recorded_claims
 
 
 @dataclass
@@ -30,28 +29,19 @@ class Build:
     def __post_init__(self) -> None:
         self.files = functools.cache(self.files)
 
-    def claims(self) -> dict[str, list[claims.Claim]]:
-        found = {c: results.read_claims(self.files(c)["claims.csv"]) for c in sources.chapters()}
-        return {chapter: list(rows) for chapter, rows in found.items() if rows}
 
-
-def scoreboard(build: Build) -> str:
-    """Every chapter's verdicts, folded behind a tally."""
-    recorded = {} if build.profile == "paper" else record.recorded()
+def findings(build: Build) -> str:
+    """For each chapter with a cell tagged `answer`: that answer, and its primary claims."""
     parts = []
-    for chapter, rows in build.claims().items():
-        full = recorded[chapter].claims if chapter in recorded else {}
-        tally = f"<span>{_tally(rows)}</span>"
-        if full:
-            tally = f"<span>This build: {_tally(rows)}</span>"
-            tally += f"<span>Recorded full run: {_tally(full.values())}</span>"
-        table = claims.verdicts_html(rows, f"../notebooks/{chapter}.html", full)
-        heading = f"<b>{html_escape(sources.Source.find(chapter).title)}</b>{tally}"
-        parts.append(f'<details class="co2-score"><summary>{heading}</summary>{table}</details>')
-    note = f"This site was built with the profile *{build.profile}*."
-    if recorded:
-        note += " Beside its verdicts stand those recorded from a run at the full protocols."
-    return f"{wrapped(''.join(parts))}\n\n{note}"
+    for chapter in sources.chapters():
+        source = sources.Source.find(chapter)
+        for answer in source.tagged("answer"):
+            rows = results.read_claims(build.files(chapter)["claims.csv"])
+            primary, page = [row for row in rows if row["primary"]], f"../notebooks/{chapter}"
+            table = claims.claims_table(primary, recorded_claims(chapter), f"{page}.html")
+            parts += [f"## [{source.title}]({page}.ipynb)", answer, wrapped(table)]
+    parts.append(f"This site was built with the profile *{build.profile}*.")
+    return "\n\n".join(parts)
 
 
 def cover(build: Build) -> str:
@@ -119,15 +109,10 @@ def download_list(_: Build) -> str:
 SECTIONS = {
     each.__name__: each
     for each in (
-        *(scoreboard, cover, optimizer_catalogue, parameter_lists),
+        *(findings, cover, optimizer_catalogue, parameter_lists),
         *(command_help, table_credits, download_list),
     )
 }
-
-
-def _tally(rows: Iterable[claims.Claim]) -> str:
-    counts = Counter(claim["verdict"] for claim in rows)
-    return " ".join(claims.badge(v, counts[v]) for v in claims.VERDICTS if counts[v])
 
 
 def _table(header: list[str], rows: list[list[str]]) -> str:

@@ -5,51 +5,50 @@ import json
 import math
 import os
 import platform
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from co2lib.base.checks import InputError
 from co2lib.publish import sources
 from co2lib.publish.diff import Difference, Output, difference, read_outputs
 from co2lib.publish.output import write_together
 from co2lib.report.claims import Claim
-
-_FIELDS = ("id", "verdict", "ours", "low", "high")
-
-
-def path() -> Path:
-    return sources.root() / "book" / "recorded.json"
+from co2lib.report.recorded import record_path
 
 
 def recorded() -> dict[str, Output]:
-    return read_outputs(path()) if path().exists() else {}
+    return read_outputs(record_path()) if record_path().exists() else {}
 
 
 def record(out: Path) -> None:
     """Make the build in `out` the recorded run."""
     built = _paper_build(out)
     about = {
+        "format": 2,
         "profile": "paper",
         "date": datetime.date.today().isoformat(),
         "hardware": f"{os.cpu_count()} cores, {_processor()}, {platform.system()}",
         "versions": next(iter(built.values())).parameters["versions"],
-        "claims": {
-            chapter: [
-                {key: _short(claim[key]) for key in _FIELDS} for claim in each.claims.values()
-            ]
-            for chapter, each in built.items()
-            if each.claims
+        "claims": {name: _shortened(c.claims.values()) for name, c in built.items() if c.claims},
+        "readings": {
+            name: _shortened(pd.read_csv(each.tables["readings.csv"]).to_dict("records"))
+            for name, each in built.items()
+            if each.tables and "readings.csv" in each.tables
         },
     }
-    text = json.dumps(about, ensure_ascii=False).replace('{"id"', '\n{"id"').replace(" \n", "\n")
-    write_together(path().parent, {path().name: f"{text}\n".encode()})
+    # A line for each claim or reading, so that a change shows as one.
+    text = json.dumps(about, ensure_ascii=False).replace("[{", "[\n{").replace("}, {", "},\n{")
+    write_together(record_path().parent, {record_path().name: f"{text}\n".encode()})
 
 
 def verify(out: Path) -> Difference:
     """How the build's claims differ from the recorded ones, by more than processors do."""
     built = _paper_build(out)
     if not recorded():
-        raise InputError(f"There is no recorded run at {path()}.")
+        raise InputError(f"There is no recorded run at {record_path()}.")
     return difference(recorded(), built, _within_reach)
 
 
@@ -72,6 +71,10 @@ def _paper_build(out: Path) -> dict[str, Output]:
         raise InputError(f"The record is of the profile 'paper', but {out} was built with {used}.")
     built = read_outputs(out / "results")
     return {chapter: built[chapter] for chapter in sources.chapters() if chapter in built}
+
+
+def _shortened(rows: Iterable[Claim]) -> list[Claim]:
+    return [{key: _short(value) for key, value in row.items()} for row in rows]
 
 
 def _short(value: Any) -> Any:

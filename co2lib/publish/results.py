@@ -34,4 +34,4 @@ def result_files(chapter: str, notebook: NotebookNode) -> dict[str, bytes]:
 def read_claims(csv: bytes) -> list[dict[str, Any]]:
     texts = dict.fromkeys(["id", "claim", "evidence"], str)
     frame = pd.read_csv(io.BytesIO(csv), converters=texts)
-    return frame.to_dict("records")
+    return frame.assign(primary=frame.get("primary", False)).to_dict("records")  # format 1 has none

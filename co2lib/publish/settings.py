@@ -14,6 +14,7 @@ from co2lib.publish import sources
 from co2lib.publish.sections import checked_sections
 from co2lib.publish.sources import Source
 from co2lib.report.parameters import Parameter, own_files
+from co2lib.report.recorded import book_root, record_path
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,8 @@ class Run:
     @property
     def identity(self) -> str:
         """Text that changes with anything that we know to change the results."""
-        data = [checksum(path) for path in self.own_files.values()]
+        files = [*self.own_files.values(), record_path()]
+        data = [checksum(path) for path in files if path.exists()]
         return repr(
             (self.source.name, self.source.text, self.values, self.only, data, source_digest())
         )
@@ -57,7 +59,7 @@ def resolve(
     """Every parameter's value: its default, then the profile's, then that of a NAME=VALUE."""
     source = Source.find(notebook)
     values = {name: p.default for name, p in source.parameters.items() if p.default is not None}
-    path = sources.root() / "book" / "profiles" / f"{profile}.yml"
+    path = book_root() / "book" / "profiles" / f"{profile}.yml"
     profiles = yaml.safe_load(path.read_text("utf-8")) or {}
     for name, value in profiles.get(source.name, profiles.get(source.original, {})).items():
         if name not in source.parameters:
@@ -112,6 +114,6 @@ def check_downloads(runs: Iterable[Run]) -> None:
 
 
 def _download(name: str, value: Any) -> str | None:
-    """What a value needs: `data=flights` that table, and `cec2020=official` that suite."""
-    wanted = name if value == "official" else value if name == "data" else None
+    """What a value needs: `data=flights`, `cec2020=official` and `countries=true` each a file."""
+    wanted = name if value == "official" or value is True else value if name == "data" else None
     return wanted if isinstance(wanted, str) and wanted in DOWNLOADS else None

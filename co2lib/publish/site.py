@@ -12,8 +12,8 @@ import yaml
 from nbformat import NotebookNode
 
 from co2lib.base.checks import InputError
-from co2lib.publish import sources
 from co2lib.publish.editing import presented
+from co2lib.report.recorded import book_root
 
 _JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
 
@@ -21,7 +21,7 @@ _JUPYTER_BOOK = "from jupyter_book.cli.main import main; main()"
 def render(notebooks: Mapping[str, NotebookNode], profile: str) -> dict[str, bytes]:
     """The site's files. The sources are staged in a copy of the repository's layout."""
     with tempfile.TemporaryDirectory() as temporary:
-        stage, root = Path(temporary, "source"), sources.root()
+        stage, root = Path(temporary, "source"), book_root()
         shutil.copytree(root / "book", stage / "book", copy_function=shutil.copyfile)
         shutil.copyfile(root / "_toc.yml", stage / "_toc.yml")
         config = _config(root, profile)

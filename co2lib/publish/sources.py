@@ -13,20 +13,13 @@ import yaml
 
 from co2lib.base.checks import InputError, unknown
 from co2lib.report.parameters import Parameter, declared
+from co2lib.report.recorded import book_root
 from co2lib.report.text import filename
-
-_PACKAGE = Path(__file__).parent.parent
-
-
-def root() -> Path:
-    """The book in or just above the current folder, or else the one that came with the library."""
-    places = Path.cwd(), Path.cwd().parent, _PACKAGE / "_book", _PACKAGE.parent
-    return next(place for place in places if (place / "book" / "profiles").is_dir())
 
 
 def chapters() -> list[str]:
     """The notebooks' names, in the book's order."""
-    parts = yaml.safe_load((root() / "_toc.yml").read_text("utf-8"))["parts"]
+    parts = yaml.safe_load((book_root() / "_toc.yml").read_text("utf-8"))["parts"]
     files = [Path(entry["file"]) for part in parts for entry in part["chapters"]]
     return [file.name for file in files if file.parent.name == "notebooks"]
 
@@ -46,7 +39,9 @@ class Source:
             if not path.is_file():
                 raise InputError(f"There is no notebook {name}.")
         else:
-            paths = {path.stem: path for path in sorted((root() / "notebooks").glob("*.ipynb"))}
+            paths = {
+                path.stem: path for path in sorted((book_root() / "notebooks").glob("*.ipynb"))
+            }
             if name not in paths:
                 raise unknown("chapter", name, paths)
             path = paths[name]
@@ -105,6 +100,8 @@ class Source:
         """Patterns for the files that it will write, as far as its code shows beforehand."""
         patterns = [f"{self.name}.ipynb", "claims.csv", "parameters.json"]
         patterns += ["table-[0-9]*.csv", "figure-[0-9]*.png", "*-runs.csv"]
+        if any("chapter.readings(" in cell for cell in self.code):
+            patterns += ["readings.csv", "all-readings.png"]
         for cell in self.code:
             with suppress(SyntaxError):  # IPython's own syntax
                 patterns += filter(None, map(_exhibit_pattern, ast.walk(ast.parse(cell))))

@@ -13,15 +13,12 @@ from co2lib import plots
 from co2lib.publish.grid import Grid, as_text
 from co2lib.publish.page import document
 from co2lib.publish.settings import Run
-from co2lib.report import judge
-from co2lib.report.claims import Claim, badge
+from co2lib.report.claims import Claim, badge, verdict_badge
 from co2lib.report.exhibits import wrapped
+from co2lib.report.readings_view import verdict_look
 from co2lib.report.text import format_number
 
 Points = Mapping[str, Mapping[str, Any]]
-_FOR, _AGAINST = ("o", plots.PALETTE[0]), ("X", plots.ACCENT)
-_LOOKS = {judge.REPRODUCED: _FOR, judge.HOLDS: _FOR}
-_LOOKS |= {judge.NOT_REPRODUCED: _AGAINST, judge.DOES_NOT_HOLD: _AGAINST}
 _MOST_TICKS = 8
 
 
@@ -75,9 +72,8 @@ def _overview(claims: list[dict[str, Claim]]) -> str:
         first = next(iter(at.values()))
         counts = Counter(claim["verdict"] for claim in at.values())
         link = f'<a href="#claim-{quote(first["id"])}">{escape(first["claim"])}</a>'
-        rows.append(
-            f"<tr><td>{link}</td><td>{' '.join(map(badge, counts, counts.values()))}</td></tr>"
-        )
+        tally = " ".join(badge(verdict, f"× {count}") for verdict, count in counts.items())
+        rows.append(f"<tr><td>{link}</td><td>{tally}</td></tr>")
     head = "<tr><th>Claim</th><th>Points</th></tr>"
     return f'<table class="co2-verdicts">{head}{"".join(rows)}</table>' if rows else ""
 
@@ -88,7 +84,7 @@ def _section(at: dict[str, Claim], grid: Grid, points: Points, links: Mapping[st
     rows = "".join(
         f'<tr><td><a href="{links[name]}#claim-{quote(claim["id"])}">{escape(name)}</a><br>'
         f"{escape(claim['evidence'])}</td><td>{format_number(claim['ours'])}</td>"
-        f"<td>{badge(claim['verdict'])}</td></tr>"
+        f"<td>{verdict_badge(claim)}</td></tr>"
         for name, claim in at.items()
     )
     return (
@@ -113,7 +109,7 @@ def _chart(at: dict[str, Claim], grid: Grid, points: Points) -> Any:
             here = places == place
             places[here] += np.linspace(-0.25, 0.25, here.sum() + 2)[1:-1]
         for verdict in dict.fromkeys(verdicts):
-            marker, colour = _LOOKS.get(verdict, ("s", plots.GREY))
+            marker, colour = verdict_look(verdict)
             chosen = verdicts == verdict
             axes.plot(places[chosen], heights[chosen], marker, color=colour, ms=6, label=verdict)
         if numbered and np.isfinite(paper):

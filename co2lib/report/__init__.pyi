@@ -1,5 +1,6 @@
 from . import judge as judge
 from .chapter import Chapter as Chapter
+from .protocol import Protocol as Protocol
 from .tables import beside as beside
 from .tables import over_seeds as over_seeds
 from .text import escape as escape

@@ -6,9 +6,9 @@ import json
 import os
 import textwrap
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from typing import Any
 
@@ -19,10 +19,13 @@ from IPython.display import Markdown, display
 from co2lib import plots
 from co2lib.base.cache import CacheWarning, default_folder, versions
 from co2lib.base.checks import InputError
-from co2lib.report import claims, exhibits
+from co2lib.report import claims, exhibits, readings_view
 from co2lib.report.chapter_data import ChapterData
 from co2lib.report.judge import Judgement
+from co2lib.report.ledger import JudgedUnder, Ledger
 from co2lib.report.live import LiveNotebook
+from co2lib.report.protocol import YOUR_DATA, Protocol
+from co2lib.report.recorded import recorded_claims, recorded_rows
 from co2lib.report.tables import Format, beside, to_csv, to_html
 from co2lib.report.text import filename
 
@@ -31,7 +34,7 @@ from co2lib.report.text import filename
 class _Page:
     """What the cells have shown so far. It outlives a second run of the cell that sets up."""
 
-    judged: dict[str, claims.Claim] = field(default_factory=dict)
+    ledger: Ledger
     files: dict[str, str] = field(default_factory=dict)
     slots: dict[str, Any] = field(default_factory=dict)
 
@@ -48,11 +51,13 @@ class Chapter(ChapterData):
         basis: How near the bundled data are to the paper's, such as "same data" or "stand-in".
         target: The paper's target. With another, or with `inputs`, `where` or `time` set, a run is
             on the reader's own data.
+        optimizer: The paper's optimizer. With another, none of its claims is testable.
 
     Attributes:
         parameters: Every parameter's checked value.
         own_data: Whether the run is on a reader's file, or on other rows or columns than the paper.
         reads_file: Whether `data` is a reader's file.
+        periods: The word for rows in time: "years", or on a reader's data "periods".
         cache: The folder to pass to `experiment`, `compare` and searches.
 
     Examples:
@@ -71,6 +76,7 @@ class Chapter(ChapterData):
         *,
         basis: str = "bundled data",
         target: str | None = None,
+        optimizer: str | None = None,
     ) -> None:
         live = LiveNotebook.current()
         live.check()
@@ -78,9 +84,10 @@ class Chapter(ChapterData):
         values = {key: each.checked(namespace[key]) for key, each in self._declared.items()}
         namespace.update(values)  # in their usual spelling: "GWO" becomes "gwo"
         super().__init__(name, self._declared, deepcopy(values), target)
-        self.basis = "your data" if self.own_data else basis
+        self.basis = YOUR_DATA if self.own_data else basis
+        self._stated = {"optimizer": optimizer} if optimizer else {}
         self.cache = default_folder() / "results"
-        self._page = _Page()
+        self._page = _Page(Ledger(name))
         if earlier := live.chapter:
             if self._checksums.items() <= earlier._checksums.items():
                 self._page, self._credits = earlier._page, earlier._credits
@@ -158,25 +165,81 @@ class Chapter(ChapterData):
         self._page.files[f"{filename(name)}.csv"] = to_csv(frame)
 
     def claim(
-        self, key: str, text: str, judgement: Judgement, basis: str = "", cut: bool = False
+        self,
+        key: str,
+        text: str,
+        judgement: Judgement,
+        protocol: Protocol | None = None,
+        *,
+        primary: bool = False,
     ) -> None:
-        """Show and record a verdict.
+        """Show and record the verdict on one of the paper's claims.
+
+        A run that falls short of the full protocol shows the recorded verdict, with its own numbers
+        beside it. `claims.csv` always has the run's own.
 
         Args:
             key: A short name that stays the same from run to run.
-            text: The claim, as a sentence without its full stop.
+            text: The claim in the paper's own terms, as a sentence without its full stop.
             judgement: From a function of `co2lib.report.judge`.
-            basis: How near the data are to the paper's, if not as for the whole chapter.
-            cut: Whether the budget was below the paper's.
+            protocol: The settings that the verdict belongs to.
+            primary: Whether it is one of the abstract's, which summaries show.
+        """
+        self._judge(claims.Statement(key, text, protocol or Protocol(), primary, False), judgement)
+
+    def question(
+        self,
+        key: str,
+        text: str,
+        judgement: Judgement,
+        protocol: Protocol | None = None,
+        *,
+        primary: bool = False,
+    ) -> None:
+        """Like `claim`, for a question of our own. It *holds*, *does not hold* or is open."""
+        self._judge(claims.Statement(key, text, protocol or Protocol(), primary, True), judgement)
+
+    def cite(self, chapter: str, *keys: str) -> None:
+        """Show recorded verdicts of another chapter, labelled as recorded."""
+        recorded = recorded_claims(chapter)
+        found = [recorded[key] for key in keys if key in recorded]
+        if html := claims.citation_html(found, f"{chapter}.html"):
+            exhibits.show(html)
+        else:
+            exhibits.note(f"There is no recorded run of {escape(chapter)} to cite.")
+
+    def readings(
+        self, judged_under: JudgedUnder, compute: bool, sections: Sequence[str] = ("experiment",)
+    ) -> None:
+        """Show some claims under every combination of their protocols' forks.
+
+        Args:
+            judged_under: Takes each fork as a keyword, and returns judgements by claim. A claim on
+                which the open readings disagree becomes inconclusive.
+            compute: Whether to run them all. If not, the recorded ones are shown.
+            sections: Those that the command for one reading must run.
         """
         self._check_current()
-        row = self._page.judged[key] = claims.claim_row(
-            key, text, judgement, basis or self.basis, cut
+        ledger, source = self._page.ledger, "Computed in this run."
+        if compute:
+            rows = ledger.judge_readings(judged_under, self.parameters, sections)
+            self.keep(pd.DataFrame(rows), "readings")
+        else:
+            rows, source = [*recorded_rows("readings", self.name)], "Recorded at the full protocol."
+        shown = {row["id"] for row in rows}
+        titles = {k: s.text for k, s in ledger.statements.items() if k in shown}
+        if not titles:
+            exhibits.note("No readings are recorded. Set all_readings to compute them.")
+            return
+        caption = (
+            "The claims under each reading, with the main one shaded. A line is an interval"
+            f", and the dashes mark the paper's number or a tie. {source}"
         )
-        exhibits.show(claims.claim_html(row))
+        self.figure(readings_view.chart(rows, titles), "all readings", caption)
+        exhibits.show(readings_view.picker(rows, titles, source))
 
     def verdicts(self) -> None:
-        """Keep this place for the table of all verdicts, which `finish` fills in."""
+        """Keep this place for the primary claims and the folded others, which `finish` fills in."""
         self._page.slots["verdicts"] = exhibits.placeholder(
             "Verdicts appear once the chapter has run."
         )
@@ -184,16 +247,22 @@ class Chapter(ChapterData):
     def finish(self, budget: str) -> None:
         """The last call: fill in the verdicts, and say what the page ran on. `budget` is prose."""
         self._check_current()
-        rows = list(self._page.judged.values())
         if slot := self._page.slots.get("verdicts"):
-            exhibits.show(claims.verdicts_html(rows), slot=slot)
+            exhibits.show(self._page.ledger.summary(), slot=slot)
         record = self.parameters | {"versions": versions(), "data_checksums": self._checksums}
         files = self._page.files | {
-            "claims.csv": to_csv(pd.DataFrame(rows, columns=claims.COLUMNS)),
+            "claims.csv": to_csv(self._page.ledger.table()),
             "parameters.json": json.dumps(record, indent=2, ensure_ascii=False, default=str) + "\n",
         }
         setting = self._page.slots["setting"]
         exhibits.show(self._setting(budget), files, setting, subject=self.subject)
+
+    def _judge(self, statement: claims.Statement, judgement: Judgement) -> None:
+        self._check_current()
+        given = statement.protocol
+        basis = self.basis if self.own_data else given.basis or self.basis
+        protocol = replace(given, basis=basis, stated={**self._stated, **given.stated})
+        self._page.ledger.add(replace(statement, protocol=protocol), judgement, self.parameters)
 
     def _changed_parameters(self) -> list[str]:
         def is_same(name: str) -> bool:

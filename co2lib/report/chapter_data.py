@@ -35,6 +35,7 @@ class ChapterData:
             or any(parameters.get(key) for key in ("inputs", "where", "time"))
         )
         self.own_data = self.reads_file or other_columns
+        self.periods = "periods" if self.own_data else "years"
         self._checksums = {path.name: checksum(path) for path in self._files.values()}
         self._credits = {f"your file {path.name}": "" for path in self._files.values()}
 

@@ -1,78 +1,102 @@
 """Judged claims, as rows of `claims.csv` and as HTML."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from html import escape
 from typing import Any
 
 from co2lib.base.checks import unknown
-from co2lib.report.judge import (
-    DOES_NOT_HOLD,
-    HOLDS,
-    NOT_REPRODUCED,
-    NOT_TESTABLE,
-    REPRODUCED,
-    TIE,
-    Judgement,
-)
+from co2lib.report.judge import CONTRADICTED, SUPPORTED, UNTESTABLE, Judgement
+from co2lib.report.protocol import BASES, OTHER_SETTINGS, YOUR_DATA, Protocol
 
 Claim = Mapping[str, Any]
-COLUMNS = ["id", "claim", "paper", "ours", "low", "high", "basis", "verdict", "evidence"]
-VERDICTS = (REPRODUCED, NOT_REPRODUCED, NOT_TESTABLE, HOLDS, DOES_NOT_HOLD)
-BASES = ("same data", "similar data", "stand-in", "official data", "bundled data", "your data")
+COLUMNS = ["id", "claim", "paper", "ours", "low", "high", "basis", "verdict", "evidence", "primary"]
+ON_A_PAPER = {SUPPORTED: "reproduced", CONTRADICTED: "not reproduced"}
+ON_OUR_QUESTION = {SUPPORTED: "holds", CONTRADICTED: "does not hold"}
+OUTCOMES = {word: each for words in (ON_A_PAPER, ON_OUR_QUESTION) for each, word in words.items()}
+_ON_WHAT = {"similar data": "on similar data", "stand-in": "on a stand-in"}
 
 
-def claim_row(key: str, text: str, judgement: Judgement, basis: str, cut: bool) -> Claim:
-    if basis not in BASES:
-        raise unknown("basis", basis, BASES)
-    stated = f"{basis}, cut budget" if cut else basis
-    row = {"id": key, "claim": text, "basis": stated, **vars(judgement)}
-    if basis == "stand-in" and not judgement.comparative:
-        row["verdict"] = NOT_TESTABLE
-        row["evidence"] += " A stand-in cannot confirm or refute a number."
-    return {column: row[column] for column in COLUMNS}
+@dataclass(frozen=True)
+class Statement:
+    """One of a paper's claims, or with `ours` a question of our own, before it is judged."""
+
+    key: str
+    text: str
+    protocol: Protocol
+    primary: bool
+    ours: bool
+
+    def judged(self, judgement: Judgement, parameters: Mapping[str, Any]) -> Claim:
+        """Its row of `claims.csv`, for a run with these parameters."""
+        if self.protocol.basis not in BASES:
+            raise unknown("basis", self.protocol.basis, BASES)
+        basis = ", ".join([self.protocol.basis, *self.protocol.departures(parameters)])
+        if not self.ours:
+            judgement = self.protocol.limited(judgement, parameters)
+        words = ON_OUR_QUESTION if self.ours else ON_A_PAPER
+        row = {"id": self.key, "claim": self.text, "basis": basis, "primary": self.primary}
+        row |= vars(judgement) | {"verdict": words.get(judgement.outcome, judgement.outcome)}
+        return {column: row[column] for column in COLUMNS}
 
 
-def is_finding(claim: Claim) -> bool:
-    """Whether it is the fair test's own, not the paper's."""
-    return claim["verdict"] in (HOLDS, DOES_NOT_HOLD)
+def full_protocols(claim: Claim, recorded: Mapping[str, Claim]) -> Claim | None:
+    """The recorded claim that a page shows in place of this run's, if that fell short of it."""
+    full = recorded.get(claim["id"])
+    if not full or full["claim"] != claim["claim"] or full["basis"] == claim["basis"]:
+        return None
+    return None if {YOUR_DATA, OTHER_SETTINGS} & set(claim["basis"].split(", ")) else full
 
 
-def badge(verdict: str, count: int | None = None) -> str:
-    text = verdict if count is None else f"{verdict}: {count}"
+def badge(verdict: str, more: str = "") -> str:
+    text = f"{verdict} {more}".strip()
     return f'<span class="co2-verdict {escape(verdict.replace(" ", "-"))}">{escape(text)}</span>'
 
 
-def claim_html(claim: Claim) -> str:
-    """A claim beside its evidence."""
+def verdict_badge(claim: Claim) -> str:
+    """A verdict that was reached on other data than the paper's says so wherever it appears."""
+    data = claim["basis"].partition(",")[0]
+    return badge(claim["verdict"], "" if claim["verdict"] == UNTESTABLE else _ON_WHAT.get(data, ""))
+
+
+def claim_html(claim: Claim, recorded: Mapping[str, Claim]) -> str:
+    """A claim beside its evidence: the full protocol's, and then this run's if that differs."""
+    full = full_protocols(claim, recorded)
+    evidence = _evidence(claim)
+    if full:
+        own = _evidence(claim, "This run")
+        if full["evidence"].startswith(claim["evidence"]):
+            own = _evidence({**claim, "evidence": "The same numbers."}, "This run")
+        evidence = f"{_evidence(full, 'Recorded')}<br>{own}"
     return (
-        f'<p class="co2-claim" id="claim-{claim["id"]}">{badge(claim["verdict"])} '
-        f"<b>{escape(claim['claim'])}.</b> {_evidence(claim)}</p>"
+        f'<p class="co2-claim" id="claim-{escape(claim["id"])}">{verdict_badge(full or claim)} '
+        f"<b>{escape(claim['claim'])}.</b><br>{evidence}</p>"
     )
 
 
-def verdicts_html(
-    claims: Iterable[Claim], page: str = "", recorded: Mapping[str, Claim] | None = None
-) -> str:
-    """The paper's claims, then the fair test's, each linked to its evidence on `page`."""
-    claims, rows = list(claims), []
-    for heading, findings in (("The paper says", False), ("We tested", True)):
-        group = [claim for claim in claims if is_finding(claim) == findings]
-        if group:
-            more = "<th>Recorded full run</th>" if recorded else ""
-            verdict = "This build" if recorded else "Verdict"
-            rows.append(f"<tr><th>{heading}</th><th>{verdict}</th>{more}</tr>")
-        for claim in group:
-            link = f'<a href="{page}#claim-{claim["id"]}">{escape(claim["claim"])}</a>'
-            # On its own page the evidence is a click away, but a tie must not pass for a win.
-            tied = claim["evidence"].startswith(TIE)
-            tie = " <i>(not first, but a statistical tie)</i>" if tied else ""
-            cells = [link + (f"<br>{_evidence(claim)}" if page else tie), badge(claim["verdict"])]
-            if recorded:
-                full = recorded.get(claim["id"])
-                cells.append(badge(full["verdict"]) if full else "–")
-            rows.append("<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>")
+def claims_table(claims: Iterable[Claim], recorded: Mapping[str, Claim], page: str = "") -> str:
+    """A row per claim, with its verdict and numbers, linked to its place on `page`."""
+    rows = []
+    for claim in claims:
+        full = full_protocols(claim, recorded)
+        link = f'<a href="{page}#claim-{escape(claim["id"])}">{escape(claim["claim"])}</a>'
+        evidence = _evidence(full, "Recorded") if full else _evidence(claim)
+        rows.append(
+            f"<tr><td>{link}<br>{evidence}</td><td>{verdict_badge(full or claim)}</td></tr>"
+        )
     return f'<table class="co2-verdicts">{"".join(rows)}</table>' if rows else ""
 
 
-def _evidence(claim: Claim) -> str:
-    return f'<span class="co2-evidence">{escape(claim["evidence"])} <i>{claim["basis"]}</i></span>'
+def citation_html(claims: Iterable[Claim], page: str) -> str:
+    """Recorded claims of another chapter. The links work on the site."""
+    return "".join(
+        f'<p class="co2-claim">{verdict_badge(claim)} <a href="{page}#claim-{escape(claim["id"])}">'
+        f"{escape(claim['claim'])}</a>.<br>{_evidence(claim, 'Recorded')}</p>"
+        for claim in claims
+    )
+
+
+def _evidence(claim: Claim, source: str = "") -> str:
+    lead = f"<b>{source}:</b> " if source else ""
+    words = f"{escape(claim['evidence'])} <i>{escape(claim['basis'])}</i>"
+    return f'<span class="co2-evidence">{lead}{words}</span>'

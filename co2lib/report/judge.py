@@ -1,206 +1,247 @@
-"""The book's rules for verdicts. Each function weighs evidence and returns a `Judgement`."""
+"""The book's rules for verdicts. Each function weighs evidence and returns a `Judgement`.
+
+Lack of evidence is never a verdict for or against anyone: it is inconclusive.
+"""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import stats
 
+from co2lib.base.checks import unknown
 from co2lib.evaluation.comparing.comparison import SOLVED, Comparison
+from co2lib.evaluation.ratios import AVERAGES, LEVEL, error_ratios
 from co2lib.evaluation.results import Results
-from co2lib.evaluation.significance import ALPHA, wilcoxon
+from co2lib.evaluation.significance import ALPHA, holm
 from co2lib.report.text import format_number, list_in_words
 
-REPRODUCED, NOT_REPRODUCED, NOT_TESTABLE = "reproduced", "not reproduced", "not testable"
-HOLDS, DOES_NOT_HOLD = "holds", "does not hold"
+SUPPORTED, CONTRADICTED = "supported", "contradicted"
+INCONCLUSIVE, UNTESTABLE = "inconclusive", "not testable"
 TOLERANCE = 0.1
-TIE = "Not first, but not significantly behind"
+FEWEST_UNITS = 5  # with fewer, an interval is too rough to decide anything
+Errors: TypeAlias = pd.DataFrame | Results | Comparison
 
 
 @dataclass(frozen=True)
 class Judgement:
-    """A verdict and its evidence in words. `ours` is a median, `low` and `high` its range."""
+    """An outcome and its evidence in words. `ours` is the effect, from `low` to `high`."""
 
-    verdict: str
+    outcome: str
     evidence: str
-    paper: float = math.nan
     ours: float = math.nan
     low: float = math.nan
     high: float = math.nan
-    comparative: bool = True  # False for a number, which a stand-in cannot speak to
+    paper: float = math.nan
+    scale: str = ""  # "ratio" or "share", where `ours` is not in the claim's own unit
+    needs_papers_data: bool = False
+
+    def noting(self, remark: str) -> "Judgement":
+        """The same judgement, with one more sentence of evidence."""
+        return replace(self, evidence=f"{self.evidence} {remark}".strip())
 
 
-def score(paper: float, ours: ArrayLike, higher_is_better: bool = False) -> Judgement:
-    """Judge a paper's error, or with `higher_is_better` a score such as R² whose best value is 1.
+def beats(errors: Errors, who: str, rival: str, **how: str) -> Judgement:
+    """Judge "A beats B" by the 95% interval of the ratio of their errors.
 
-    Reproduced if our median is at least as good, within 10% (of the distance from 1, for a score),
-    or the paper's value is within our range.
+    It is supported if the interval lies below 1. If not, it is contradicted if the interval lies
+    above 0.95: A is worse, or level. It takes the keywords of `best`.
 
     Examples:
-        >>> score(37.43, [36.0, 38.0, 39.5]).verdict
-        'reproduced'
+        >>> errors = pd.DataFrame({"a": range(10, 18), "b": range(20, 28)})
+        >>> beats(errors, "a", "b", of="MAE", over="countries").outcome
+        'supported'
     """
-    median, low, high = _spread(ours)
-    theirs, mine = (1 - paper, 1 - median) if higher_is_better else (paper, median)
-    agrees = mine <= theirs + TOLERANCE * abs(theirs) or low <= paper <= high
-    return _numeric(agrees, paper, ours)
+    table, words = _as_table(errors, how)
+    if rival not in table:
+        raise unknown("method", rival, table.columns)
+    return _contest(table[[who, rival]] if who in table else table, who, **words)
 
 
-def value(paper: float, ours: ArrayLike, tolerance: float = TOLERANCE) -> Judgement:
-    """Any other number: reproduced if our median is within `tolerance`, or it is in our range."""
-    median, low, high = _spread(ours)
-    agrees = abs(median - paper) <= tolerance * abs(paper) or low <= paper <= high
-    return _numeric(agrees, paper, ours)
+def best(errors: Errors, who: str, **how: str) -> Judgement:
+    """Judge "A is best": supported if it beats every rival, contradicted if against any (Holm).
 
+    Args:
+        errors: A frame with a column per method and a row per independent unit. Or an experiment,
+            whose units are its reruns. Or a comparison, whose units are the ranks on its functions.
+        who: The method that is said to be best.
+        how: `of` names the error, `over` the units, and `by` the average: "median", "mean" or
+            "geometric mean". Match the exhibit. The default is the median RMSE over reruns.
 
-def standing(
-    samples: pd.DataFrame, who: str, higher_is_better: bool = False, paired: bool = False
-) -> str:
-    """Where a column stands by its mean: "first", "not significantly behind" or "behind".
-
-    It is "undecided" if it is not first and there are too few rows for any test to show it.
+    Examples:
+        >>> errors = pd.DataFrame({"a": range(10, 18), "b": range(10, 18), "c": range(20, 28)})
+        >>> best(errors, "a").outcome  # a tie is no win
+        'contradicted'
     """
-    samples = -samples if higher_is_better else samples
-    means = samples.mean()
-    if means[who] <= means.min() + 1e-12 * abs(means.min()):
-        return "first"
-    if wilcoxon(samples, means.idxmin(), paired)["outcome"][who] == "better":
-        return "behind"
-    rows = len(samples)
-    least_p = 2 / (2**rows if paired else math.comb(2 * rows, rows))
-    return "not significantly behind" if least_p * (len(means) - 1) < ALPHA else "undecided"
+    table, words = _as_table(errors, how)
+    return _contest(table, who, **words)
 
 
-def best(
-    samples: pd.DataFrame | Results, who: str, higher_is_better: bool = False, paired: bool = False
+def best_on_each(comparison: Comparison, who: str, solved: Any = SOLVED) -> Judgement:
+    """Judge "A is best on each of these functions", by the mean error over its runs.
+
+    An optimum that it reaches within `solved` (a number, or one per function) counts as best,
+    whoever shares it. `ours` counts the functions on which it is best.
+    """
+    floors, contests = pd.Series(solved, comparison.problems), {}
+    for name in comparison.problems:
+        errors = (comparison.samples(name) - comparison.minima[name]).clip(lower=0)
+        if errors[who].mean() > floors[name]:
+            contests[name] = error_ratios(errors, who, "mean")
+    outcomes = pd.Series(SUPPORTED, comparison.problems)
+    if contests:
+        outcomes.update(_outcomes(pd.concat(contests)).groupby(level=0).agg(_against_all))
+    won, runs = int((outcomes == SUPPORTED).sum()), comparison.runs["run"].nunique()
+    evidence = f"By the mean of {runs} runs it is best on {won} of {len(outcomes)} functions"
+    if shared := len(outcomes) - len(contests):
+        evidence += f" ({shared} by reaching the optimum)"
+    for outcome, phrase in {CONTRADICTED: "behind or level", INCONCLUSIVE: "undecided"}.items():
+        if len(names := outcomes.index[outcomes == outcome]):
+            evidence += f"; {phrase} on {list_in_words(names)}"
+    outcome = _against_all(outcomes) if runs >= FEWEST_UNITS else INCONCLUSIVE
+    return Judgement(outcome, f"{evidence}.", won, won, won, len(outcomes))
+
+
+def number(
+    paper: float,
+    ours: ArrayLike,
+    *,
+    tolerance: float = TOLERANCE,
+    from_one: bool = False,
+    over: str = "reruns",
 ) -> Judgement:
-    """Judge a claim to be best, from an experiment or a row per seed and a column per method.
+    """Judge a paper's number: supported if our median is within `tolerance`, on either side.
 
-    Reproduced if `who` is first on average, or not significantly behind the first. With `paired`,
-    a row is a split or a problem that all methods share. An experiment is judged by its RMSE.
+    If not, it is contradicted if it lies outside the central 90% of our values. A single value
+    stands for a result that involves no chance. With `from_one`, for R² or r, the tolerance is a
+    share of the distance from 1.
 
     Examples:
-        >>> best(pd.DataFrame({"a": range(10, 18), "b": range(8)}), "a").verdict
-        'not reproduced'
+        >>> number(37.43, [36.0, 38.0, 39.5]).outcome
+        'supported'
     """
-    samples = _as_samples(samples)
-    place = standing(samples, who, higher_is_better, paired)
-    means = samples.mean().sort_values(ascending=not higher_is_better, kind="stable")
-    other = means.drop(who).index[0]
-    pair = f"mean {format_number(means[who])} against {format_number(means[other])}"
-    position = f" (place {means.index.get_loc(who) + 1} of {len(means)})" if len(means) > 2 else ""
-    evidence = {
-        "first": f"First on average: {pair} for {other}.",
-        "not significantly behind": f"{TIE} {other}: {pair}{position}.",
-        "behind": f"Significantly behind {other}: {pair}{position}.",
-        "undecided": f"Behind {other} ({pair}), but {len(samples)} repeats are too few to test.",
-    }
-    verdict = {"behind": NOT_REPRODUCED, "undecided": NOT_TESTABLE}.get(place, REPRODUCED)
-    return Judgement(verdict, evidence[place], math.nan, *_spread(samples[who]))
+    values = pd.Series(np.ravel(ours), dtype=float).dropna()
+    low, median, high = values.quantile([0.05, 0.5, 0.95])
+    enough = np.ndim(ours) == 0 or len(values) >= FEWEST_UNITS
+    outcome = INCONCLUSIVE
+    if abs(median - paper) <= tolerance * abs(1 - paper if from_one else paper):
+        outcome = SUPPORTED
+    elif enough and (paper < low or paper > high):
+        outcome = CONTRADICTED
+    digits = 6 if 0.999 < paper < 1 else 4
+    evidence = f"The paper has {f'{paper:,.10g}'.replace('-', '−')}, and we get "
+    evidence += format_number(median, digits)
+    if not from_one and paper and tolerance < TOLERANCE and len(values):
+        evidence += f", {abs(median / paper - 1):.2%} away"
+    if len(values) > 1:
+        ends = " to ".join(format_number(end, digits) for end in (low, high))
+        evidence += f" (the median of {len(values):,} {over}; central 90%, {ends})"
+    return Judgement(outcome, f"{evidence}.", median, low, high, paper, needs_papers_data=True)
 
 
-def best_on(comparison: Comparison, who: str) -> Judgement:
-    """A claim to be best on every problem. `ours` counts those where it is not behind."""
-    places = pd.Series({p: standing(_errors(comparison, p), who) for p in comparison.problems})
-    behind, undecided = (places.index[places == place] for place in ("behind", "undecided"))
-    evidence = f"First or level on {(places == 'first').sum()} of {len(places)}"
-    if close := (places == "not significantly behind").sum():
-        evidence += f", not significantly behind on {close}"
-    if len(behind):
-        evidence += f", significantly behind on {list_in_words(behind)}"
-    if len(undecided):
-        evidence += f"; too few runs to test {list_in_words(undecided)}"
-    verdict = NOT_REPRODUCED if len(behind) else NOT_TESTABLE if len(undecided) else REPRODUCED
-    count = len(places) - len(behind) - len(undecided)
-    return Judgement(verdict, evidence + ".", len(places), *_spread(count))
-
-
-def significant(p: ArrayLike, in_claimed_direction: bool = True) -> Judgement:
-    """A claim of significance: the paper's own test gives p < 0.05, every time."""
-    largest = float(np.max(np.asarray(p)))
+def significant(p: ArrayLike, favourable: ArrayLike = True) -> Judgement:
+    """Judge "significantly": the paper's own test gives p < 0.05 in its direction, every time."""
+    largest, right_way = float(np.max(np.asarray(p))), bool(np.all(favourable))
     evidence = f"{'The largest p is' if np.size(p) > 1 else 'p ='} {format_number(largest, 2)}"
-    evidence += "." if in_claimed_direction else ", and the difference goes the other way."
-    return statement(largest < ALPHA and in_claimed_direction, evidence, largest)
+    evidence += "." if right_way else ", and a difference goes the other way."
+    judgement = fact(largest < ALPHA and right_way, evidence, largest)
+    return replace(judgement, outcome=INCONCLUSIVE) if math.isnan(largest) else judgement
 
 
-def statement(true: bool, evidence: str, ours: ArrayLike = math.nan) -> Judgement:
-    """A paper's claim that is simply true or false, such as a sign or an order."""
-    return Judgement(REPRODUCED if true else NOT_REPRODUCED, evidence, math.nan, *_spread(ours))
+def usually(true: ArrayLike, over: str = "reruns") -> Judgement:
+    """Judge what each rerun shows or fails to show: is the share that show it clearly over half?"""
+    count, total = int(np.count_nonzero(np.asarray(true))), np.size(true)
+    low, high = stats.binomtest(count, total).proportion_ci()
+    outcome = SUPPORTED if low > 0.5 else CONTRADICTED if high < 0.5 else INCONCLUSIVE
+    evidence = f"It is so in {count:,} of {total:,} {over} (95% interval {low:.0%} to {high:.0%})."
+    return Judgement(outcome, evidence, count / total, low, high, scale="share")
+
+
+def within(values: ArrayLike, lowest: float, highest: float, *, over: str) -> Judgement:
+    """Judge that a mean lies in a range: its 95% interval lies inside it, or else outside."""
+    values = np.asarray(values, float)
+    mean, margin = values.mean(), stats.t.ppf(0.975, len(values) - 1) * stats.sem(values)
+    low, high, outcome = mean - margin, mean + margin, INCONCLUSIVE
+    if len(values) >= FEWEST_UNITS and lowest <= low <= high <= highest:
+        outcome = SUPPORTED
+    elif len(values) >= FEWEST_UNITS and (high < lowest or low > highest):
+        outcome = CONTRADICTED
+    mean_, low_, high_ = (format_number(each, 3) for each in (mean, low, high))
+    evidence = f"The mean over {len(values)} {over} is {mean_} (95% interval {low_} to {high_})."
+    return Judgement(outcome, evidence, mean, low, high)
+
+
+def fact(true: bool, evidence: str, ours: float = math.nan) -> Judgement:
+    """Judge something that involves no chance, such as a bound or a count."""
+    return Judgement(SUPPORTED if true else CONTRADICTED, evidence, ours, ours, ours)
 
 
 def untestable(reason: str, paper: float = math.nan) -> Judgement:
-    return Judgement(NOT_TESTABLE, reason, paper)
+    """No verdict, for a reason that more repeats would not remove."""
+    return Judgement(UNTESTABLE, reason, paper=paper)
 
 
-def finding(holds: bool, evidence: str, ours: ArrayLike = math.nan) -> Judgement:
-    """The answer to one of the fair test's own questions."""
-    return Judgement(HOLDS if holds else DOES_NOT_HOLD, evidence, math.nan, *_spread(ours))
+def together(cases: Mapping[str, Judgement]) -> Judgement:
+    """One judgement from several cases, or measures of one result. If they disagree, it is mixed.
 
-
-def beats(
-    samples: pd.DataFrame | Results,
-    who: str,
-    rival: str | None = None,
-    higher_is_better: bool = False,
-    paired: bool = False,
-) -> Judgement:
-    """A fair test's "beats": `who` is significantly better than the rival, or than every other.
-
-    Examples:
-        >>> beats(pd.DataFrame({"a": range(8), "b": range(10, 18)}), "a", "b").verdict
-        'holds'
+    Its numbers are those of the first.
     """
-    samples = _as_samples(samples)
-    samples = samples if rival is None else samples[[who, rival]]
-    tests = wilcoxon(-samples if higher_is_better else samples, who, paired)
-    closest = tests.sort_values(["effect", "p"], ascending=[True, False]).index[0]
-    medians = samples.median()
-    reading = {"better": "better", "worse": "significantly worse", "tie": "no clear difference"}
-    ours, theirs = format_number(medians[who]), format_number(medians[closest])
-    outcome, p = reading[tests["outcome"][closest]], format_number(tests["p (Holm)"][closest], 2)
-    evidence = f"Median {ours} against {theirs} for {closest} ({outcome}, p = {p})."
-    return finding(bool((tests["outcome"] == "better").all()), evidence, samples[who])
+    first = next(iter(cases.values()))
+    if len(cases) == 1:
+        return first
+    evidence = " ".join(f"{name}: {each.evidence}" for name, each in cases.items())
+    if all(each.outcome == first.outcome for each in cases.values()):
+        return replace(first, evidence=evidence)
+    return replace(first, outcome=INCONCLUSIVE, evidence=f"The evidence is mixed. {evidence}")
 
 
-def improves(comparison: Comparison, who: str, rival: str) -> Judgement:
-    """It holds if `who` is significantly better on over twice as many problems as it is worse."""
-    tests = [wilcoxon(_errors(comparison, p)[[who, rival]], who) for p in comparison.problems]
-    outcomes = pd.concat(tests)["outcome"]
-    wins, losses = (outcomes == "better").sum(), (outcomes == "worse").sum()
-    text = f"Significantly better on {wins} of {len(outcomes)} functions, and worse on {losses}."
-    return finding(wins > 2 * losses, text, wins)
+def _as_table(errors: Errors, how: Mapping[str, str]) -> tuple[pd.DataFrame, dict[str, str]]:
+    if isinstance(errors, Comparison):
+        return errors.rank_table(), {"of": "rank", "over": "functions", "by": "mean", **how}
+    words = {"of": "RMSE", "over": "reruns", "by": "median", **how}
+    return errors.samples(words["of"]) if isinstance(errors, Results) else errors, words
 
 
-def ranks_first(comparison: Comparison, who: str) -> Judgement:
-    """It holds if `who` has the best mean rank over the problems."""
-    ranks = comparison.ranks()
-    rival = ranks.drop(who).idxmin()
-    text = f"Mean rank {ranks[who]:.2f} of {len(ranks)}, against {ranks[rival]:.2f} for {rival}."
-    if ranks[who] < ranks[rival] and comparison.signed_rank(who)["outcome"][rival] != "better":
-        text += " That lead is not significant."
-    return finding(ranks[who] < ranks[rival], text, ranks[who])
+def _outcomes(ratios: pd.DataFrame) -> pd.Series:
+    """The outcome against each rival. Holm's correction allows for their number."""
+    cases = [ratios["units"] < FEWEST_UNITS, ratios["high"] < 1, holm(ratios["p"]) < ALPHA / 2]
+    outcomes = np.select(cases, [INCONCLUSIVE, SUPPORTED, CONTRADICTED], INCONCLUSIVE)
+    return pd.Series(outcomes, ratios.index)
 
 
-def _as_samples(evidence: pd.DataFrame | Results) -> pd.DataFrame:
-    return evidence.samples() if isinstance(evidence, Results) else evidence
+def _against_all(outcomes: pd.Series) -> str:
+    return next(
+        each for each in (CONTRADICTED, INCONCLUSIVE, SUPPORTED) if each in outcomes.tolist()
+    )
 
 
-def _errors(comparison: Comparison, problem: str) -> pd.DataFrame:
-    """Runs that have solved a problem are level, however many more digits one has."""
-    return (comparison.samples(problem) - comparison.minima[problem]).clip(lower=SOLVED)
-
-
-def _spread(values: ArrayLike) -> tuple[float, float, float]:
-    values = np.asarray(values, float)
-    return float(np.median(values)), float(values.min()), float(values.max())
-
-
-def _numeric(agrees: bool, paper: float, ours: ArrayLike) -> Judgement:
-    median, low, high = _spread(ours)
-    digits = 6 if 0.999 < paper < 1 else 4
-    evidence = f"Paper {f'{paper:,.10g}'.replace('-', '−')}; ours {format_number(median, digits)}"
-    if low < high:
-        evidence += f" ({format_number(low, digits)} to {format_number(high, digits)})"
-    verdict = NOT_TESTABLE if math.isnan(median) else REPRODUCED if agrees else NOT_REPRODUCED
-    return Judgement(verdict, evidence + ".", paper, median, low, high, comparative=False)
+def _contest(errors: pd.DataFrame, who: str, *, of: str, over: str, by: str) -> Judgement:
+    ratios = error_ratios(errors, who, by)
+    outcomes = _outcomes(ratios)
+    outcome = _against_all(outcomes)
+    # Show the strongest of the rivals that decide the outcome.
+    rival = ratios["ratio"][outcomes == outcome].fillna(0).idxmax()
+    ours, theirs, ratio, low, high, units, _ = ratios.loc[rival]
+    evidence = (
+        f"{who} against {rival}: {by} {of} {format_number(ours, 3)} and {format_number(theirs, 3)} "
+        f"over {units:,.0f} {over}, a ratio of {format_number(ratio, 3)}"
+    )
+    if units < FEWEST_UNITS:
+        evidence += f". That is too few {over} to decide."
+        low = high = math.nan
+    else:
+        evidence += f" (95% interval {format_number(low, 3)} to {format_number(high, 3)})."
+    if outcome == CONTRADICTED and low <= 1:
+        evidence += " So it is no better."
+    if outcome == INCONCLUSIVE and low > LEVEL:
+        evidence += f" Among {len(ratios)} rivals, that could be chance."
+    if len(ratios) > 1:
+        averages = errors.apply(lambda column: AVERAGES[by](column.dropna()))
+        place, beaten = 1 + (averages < averages[who]).sum(), (outcomes == SUPPORTED).sum()
+        evidence += f" {who} takes place {place} of {len(averages)}, and clearly beats "
+        evidence += f"{beaten or 'none'}."
+    return Judgement(outcome, evidence, ratio, low, high, scale="ratio")

@@ -19,7 +19,7 @@ from sklearn.model_selection import (
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from co2lib.evaluation import BASELINES, Recursive, RollingOrigins, experiment
+from co2lib.evaluation import BASELINES, Recursive, Results, RollingOrigins, experiment
 from co2lib.models import LastRows, MetaheuristicSearchCV
 from co2lib.models.scaling import min_max_scaled
 
@@ -178,3 +178,31 @@ def test_a_workers_warning_reaches_the_caller():
 def test_refusals(mistake, message):
     with pytest.raises(ValueError, match=message):
         run(**mistake)
+
+
+def test_results_of_separate_seeds_join_into_those_of_all():
+    def with_seeds(seeds):
+        splits = lambda seed: ShuffleSplit(1, random_state=seed)  # noqa: E731
+        return experiment(LINES, TABLE, "y", splits=splits, seeds=seeds, n_jobs=1)
+
+    joined = Results.concat([with_seeds([0]), with_seeds([1, 2])])
+    assert_frame_equal(joined.samples(), with_seeds(range(3)).samples())
+    with pytest.raises(ValueError, match="each seed once"):
+        Results.concat([joined, with_seeds([1])])
+
+
+def test_a_metric_of_ones_own_replaces_the_one_of_its_name():
+    results = experiment(LINES, TABLE, "y", splits=LastRows(5), n_jobs=1)
+    assert results.scores("MAE", "RMSE", MAE=lambda *_: 7)["MAE"].tolist() == [7, 7]
+
+
+def test_on_changes_a_model_that_cannot_extrapolate_follows_a_trend():
+    trend = pd.DataFrame({"a": np.arange(20.0) ** 2, "y": 100 + 3 * np.arange(20.0) ** 2})
+    models = {
+        "Mean": Recursive(DummyRegressor(), 1, changes=True),
+        "Line": Recursive(LinearRegression(), 1, changes=True),
+    }
+    found = experiment(models, trend, "y", splits=LastRows(3), n_jobs=1).median_predictions()
+    assert found["Line"].tolist() == pytest.approx(found["Actual"].tolist())
+    step = trend["y"].diff()[2:17].mean()
+    assert found["Mean"].tolist() == pytest.approx(trend["y"][16] + step * np.arange(1, 4))

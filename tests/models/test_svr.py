@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics.pairwise import pairwise_kernels
+from sklearn.metrics.pairwise import pairwise_kernels, polynomial_kernel, rbf_kernel
 from sklearn.svm import SVR
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
@@ -96,3 +96,16 @@ def test_last_rows_holds_out_a_count_or_a_share():
     for size in (2, 0.2):
         [(train, test)] = LastRows(size).split(np.zeros((10, 1)))
         assert (train.tolist(), test.tolist()) == ([*range(8)], [8, 9])
+
+
+@pytest.mark.parametrize("second_gamma", [0.3, 7.0])
+def test_each_kernel_can_have_its_own_gamma(second_gamma):
+    rows = np.random.default_rng(0).random((40, 3))
+    target = np.sin(4 * rows).sum(axis=1)
+    first = polynomial_kernel(rows, gamma=0.5, coef0=1)
+    mixed = 0.3 * first + 0.7 * rbf_kernel(rows, gamma=second_gamma)
+    expected = SVR(kernel="precomputed", tol=1e-8).fit(mixed, target).predict(mixed)
+    model = MultiKernelSVR(("poly", "rbf"), weight=0.3, gamma=0.5, coef0=1, tol=1e-8)
+    prepared = model.prepare_fold(rows, target, rows)({"second_gamma": second_gamma})
+    fitted = model.set_params(second_gamma=second_gamma).fit(rows, target).predict(rows)
+    assert fitted == pytest.approx(expected, abs=1e-4) and prepared == pytest.approx(fitted)

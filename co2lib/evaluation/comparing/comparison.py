@@ -130,6 +130,25 @@ class Comparison:
         """Each method's mean rank over the problems, by its mean value, best first."""
         return significance.mean_ranks(self.table())
 
+    def rank_table(self, statistic: str = "mean") -> pd.DataFrame:
+        """Each method's rank on each problem, by a statistic of its best values, such as "std"."""
+        return significance.row_ranks(self.table(statistic))
+
+    def convergence_ranks(self) -> pd.DataFrame:
+        """Like `rank_table`, by the median curves, averaged over the whole search.
+
+        The curves are matched by the share of the search that is done.
+        """
+        ranks, shares = {}, np.linspace(0, 1, 101)
+        for problem in self.problems:
+            along = {}
+            for method in self.methods:
+                curves = self._curves[method, problem]
+                done, best = curves["iteration"].mean(axis=0), np.median(curves["best"], axis=0)
+                along[method] = np.interp(shares * done[-1], done, best)
+            ranks[problem] = significance.row_ranks(pd.DataFrame(along)).mean()
+        return pd.DataFrame(ranks).T.rename_axis("problem")
+
     def friedman(self) -> "significance.Friedman":
         """Friedman's test over the problems, with post-hoc tests against the best-ranked."""
         return significance.friedman(self.table())

@@ -62,6 +62,7 @@ class Recursive:
     """A forecaster from a scikit-learn regressor of the drivers and the target's last values.
 
     Each call fits a fresh copy on the history alone, then feeds its forecasts back as lags.
+    With `changes`, the regressor sees and predicts changes from one period to the next.
 
     Examples:
         >>> from sklearn.linear_model import LinearRegression
@@ -74,10 +75,16 @@ class Recursive:
 
     estimator: Any
     lags: int = 3
+    changes: bool = False
 
     def __call__(self, history: pd.Series, past: pd.DataFrame, future: pd.DataFrame) -> Array:
         from sklearn.base import clone
 
+        if self.changes:
+            moves = pd.DataFrame(np.diff(np.vstack([past, future]), axis=0))
+            seen, ahead = moves.iloc[: len(past) - 1], moves.iloc[len(past) - 1 :]
+            steps = Recursive(self.estimator, self.lags)(history.diff().iloc[1:], seen, ahead)
+            return history.iloc[-1] + np.cumsum(steps)
         inputs = np.hstack([past, lagged(history, self.lags)])[self.lags :]
         model = clone(self.estimator).fit(inputs, history.to_numpy(float)[self.lags :])
         return Recursive(model, self.lags).roll(history, future)

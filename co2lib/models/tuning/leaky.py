@@ -17,7 +17,8 @@ class TunedOnTestRows(RegressorMixin, BaseEstimator):
 
     Examples:
         >>> from sklearn.linear_model import Ridge
-        >>> search = co2lib.models.MetaheuristicSearchCV(Ridge(), {"alpha": [0.0, 1e9]})
+        >>> ranges, score = {"alpha": [0.0, 1e9]}, "neg_mean_squared_error"
+        >>> search = co2lib.models.MetaheuristicSearchCV(Ridge(), ranges, scoring=score)
         >>> leaky = TunedOnTestRows(search, test=[[5, 1], [6, 1]]).fit([[0], [1], [2]], [0, 1, 2])
         >>> leaky.best_estimator_.alpha  # it has peeked, and knows that the trend will end
         1000000000.0
