@@ -19,8 +19,12 @@ def ours(_):
     from co2lib.models import LastRows
     from co2lib.models.methods.egmpa_svr import kernel_search
 
+    like_the_peer = {"epsilon": 0.01, "coef0": 0.0, "shared_gamma": True}
+
     def job():
-        search = kernel_search(optimizer="mpa", iterations=50, cv=LastRows(6), refit=False)
+        search = kernel_search(
+            optimizer="mpa", iterations=50, cv=LastRows(6), refit=False, **like_the_peer
+        )
         return search.fit(*china()).n_fits_  # repeats that we skip are not counted
 
     job()

@@ -15,6 +15,10 @@ import pandas as pd
 import pytest
 import yaml
 
+from co2lib.report.claims import OUTCOMES
+from co2lib.report.readings import as_typed, reading_of
+from co2lib.report.recorded import recorded_claims, recorded_rows
+
 pytestmark = pytest.mark.book
 REPOSITORY = Path(__file__).parent.parent
 PARTS = yaml.safe_load((REPOSITORY / "_toc.yml").read_text("utf-8"))["parts"]
@@ -88,7 +92,42 @@ def test_every_exhibit_and_claim_is_there(built, chapter):
     claims = pd.read_csv(built / "results" / chapter / "claims.csv")
     front = (built / "html/book/index.html").read_text("utf-8")
     assert claims["verdict"].str.contains("hold").any() and len(claims) > 10
-    assert all(f'{chapter}.html#claim-{key}"' in front for key in claims["id"])
+    on_front = [f'{chapter}.html#claim-{key}"' in front for key in claims["id"]]
+    assert on_front == claims["primary"].tolist() and 3 <= sum(on_front) <= 5
+
+
+def test_the_default_build_never_reverses_the_record(built):
+    for path in built.glob("results/*/claims.csv"):
+        recorded, claims = recorded_claims(path.parent.name), pd.read_csv(path).set_index("id")
+        assert {key: each["claim"] for key, each in recorded.items()} == claims["claim"].to_dict()
+        for key, verdict in claims["verdict"].items():
+            decided = {OUTCOMES.get(each) for each in (verdict, recorded[key]["verdict"])}
+            assert len(decided - {None}) < 2, (path.parent.name, key)
+
+
+def test_the_default_build_reproduces_egmpas_table_and_headline(built):
+    table = pd.read_csv(built / "results/egmpa_svr/table-4.csv")
+    assert ((table["RMSE ours"] / table["RMSE paper"] - 1).abs() < 0.1).sum() >= 12
+    headline = pd.read_csv(built / "results/egmpa_svr/claims.csv").set_index("id").loc["rmse"]
+    assert (headline["verdict"], headline["basis"]) == ("reproduced", "same data")
+
+
+@pytest.mark.parametrize("chapter", EXHIBITS)
+def test_a_reader_picks_a_reading(page, site, chapter):
+    page.goto(f"{site}notebooks/{chapter}.html", wait_until="networkidle")
+    last = recorded_rows("readings", chapter)[-1]
+    for name, value in reading_of(last).items():
+        page.locator(".co2-readings").get_by_label(name).select_option(as_typed(value))
+    shown = page.locator(".co2-readings [data-reading]:visible").inner_text()
+    assert last["command"] in shown and last["evidence"] in shown and "Recorded" in shown
+
+
+def test_without_scripts_the_chart_of_readings_and_the_main_one_stay(browser, site):
+    tab = browser.new_page(java_script_enabled=False)
+    tab.goto(f"{site}notebooks/egmpa_svr.html")
+    assert tab.locator("img[alt*='under each reading']").is_visible()
+    assert tab.locator("[data-reading]:visible").count() == 1
+    assert not tab.locator(".co2-readings select:visible").count()
 
 
 @pytest.mark.parametrize("name", PAGES)

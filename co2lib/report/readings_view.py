@@ -48,9 +48,7 @@ def chart(rows: Sequence[Claim], titles: Mapping[str, str]) -> Any:
         label, mark = _AXES.get(own[0]["scale"], ("Our number", own[0]["paper"]))
         if np.isfinite(mark):
             axes.axvline(mark, color=plots.GREY, linestyle="--", linewidth=1)
-        ends = np.array([[row["low"], row["high"]] for row in own])
-        if (ends > 0).all() and ends.max() > 10 * ends.min():
-            axes.set_xscale("log")
+        _fit_axis(axes, np.array([[row["ours"], row["low"], row["high"]] for row in own]), mark)
         axes.axhspan(-0.5, 0.5, color=plots.GREY, alpha=0.15, linewidth=0)
         axes.set_title(plots.plain(textwrap.fill(title, 66 // len(titles))), size=8.5)
         axes.set(xlabel=label, ylim=(len(readings) - 0.5, -0.5))
@@ -91,6 +89,16 @@ def picker(rows: Sequence[Claim], titles: Mapping[str, str], source: str) -> str
         f"<fieldset hidden><legend>Pick a reading</legend>{''.join(menus)}</fieldset>"
         f'<div aria-live="polite">{"".join(parts)}</div></div><script>{_ENABLE}</script>'
     )
+
+
+def _fit_axis(axes: Any, effects: Any, mark: float) -> None:
+    """An interval far wider than the effects' own range runs off the panel, or it would hide it."""
+    if (effects > 0).all() and effects.max() > 10 * effects.min():
+        axes.set_xscale("log")
+    elif (span := np.ptp(shown := np.append(effects[:, 0], mark))) > 0 and np.ptp(
+        effects
+    ) > 8 * span:
+        axes.set_xlim(shown.min() - span / 2, shown.max() + span / 2)
 
 
 def _values(row: Claim) -> tuple[str, ...]:

@@ -13,9 +13,9 @@ TINY = {
     "population=6",
     "issa_bp": "runs=2 iterations=5 dim=4 repeats=2 population=8 tuning_iterations=2 resamples=4",
     "acgrime_xgboost": "runs=2 iterations=3 tuning_population=4 tuning_iterations=1 repeats=2 "
-    "fair_repeats=2 fair_evals=5",
-    "nioa_dprnn": "repeats=2 runs=2 tuning_iterations=1 epochs=2",
-    "tournament": "runs=2 evaluations=3000 bias_runs=1 bias_evaluations=1000 origins=1",
+    "reruns=1 fair_repeats=2 fair_evals=5",
+    "nioa_dprnn": "repeats=2 reruns=2 runs=2 tuning_iterations=1 epochs=2",
+    "tournament": "runs=2 evaluations=3000 bias_runs=1 bias_evaluations=1000 effort=0.01",
     "your_data": "candidates=simple origins=4 trials=1",
 }
 

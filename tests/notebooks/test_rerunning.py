@@ -9,6 +9,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from co2lib.publish import sources
 from co2lib.publish.results import carried
+from co2lib.report.recorded import recorded_claims
 
 pytestmark = pytest.mark.book
 PAPERS = ["egmpa_svr", "lwssa_mlp", "issa_bp", "acgrime_xgboost", "nioa_dprnn"]
@@ -36,6 +37,10 @@ def test_every_cell_can_run_twice(chapter, run_tiny):
     shown = {name for name in first if name.endswith(".csv")} - TIMED.get(chapter, set())
     assert shown and not [name for name in shown if first[name] != second[name]]
 
+    # These budgets have two repeats, which can refute no paper.
+    if (out / "claims.csv").exists():
+        assert "not reproduced" not in pd.read_csv(out / "claims.csv")["verdict"].tolist()
+
 
 def test_the_same_parameters_give_the_same_tables(run_tiny, tmp_path, monkeypatch):
     only = ["benchmark", "experiment"]
@@ -55,11 +60,22 @@ def test_a_chapter_runs_on_a_readers_file(chapter, run_tiny, readers_table, tmp_
     out = run_tiny(chapter, *own, "where=country=Here", "inputs=coal use,=Oil,Gas", "optimizer=pso")
 
     claims = pd.read_csv(out / "claims.csv")
-    assert tables(out) and len(claims) and claims["verdict"].str.contains("hold").all()
+    assert tables(out) and len(claims) and not claims["verdict"].str.contains("reproduced").any()
     assert claims["basis"].str.startswith("your data").all()
     page = (out / "my copy.html").read_text("utf-8")
     assert "<i>CO₂" not in page and "*t* in mine.csv, country=Here</h1>" in page
     assert "mine.csv" in json.loads((out / "parameters.json").read_text("utf-8"))["data_checksums"]
+
+
+@pytest.mark.parametrize("chapter", PAPERS)
+def test_another_optimizer_neither_reproduces_nor_refutes_nor_rewords(chapter, run_tiny):
+    out = run_tiny(chapter, "optimizer=pso", only=["benchmark", "experiment"])
+    claims = pd.read_csv(out / "claims.csv").set_index("id")
+    recorded = recorded_claims(chapter)
+    assert set(claims["verdict"][claims["primary"]]) == {"not testable"}
+    assert not claims["verdict"].str.contains("reproduced").any()
+    assert all(recorded[key]["claim"] == text for key, text in claims["claim"].items())
+    assert "Recorded:" not in (out / "my copy.html").read_text("utf-8")
 
 
 def test_other_columns_are_a_readers_data_and_can_be_forecast(run_tiny, tmp_path):

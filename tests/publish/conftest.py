@@ -22,7 +22,7 @@ WORK = """\
 import pandas as pd
 import co2lib
 from co2lib import plots
-from co2lib.report import Chapter, judge
+from co2lib.report import Chapter, Protocol, judge
 
 chapter = Chapter("tiny", globals())
 chapter.verdicts()
@@ -32,6 +32,11 @@ result = co2lib.compare([optimizer, "random"], "classic/f1", runs=3, iterations=
 chapter.table(result.summary(), f"Table {seed + 1}", "Results.")
 chapter.figure(plots.figure()[0], "Figure 1", "An empty <plot>.")"""
 
+CLAIM = """\
+full = Protocol(forks={"rate": [0.9, 0.5]}, settled=["rate"], basis="same data")
+judgement = judge.number(0.9, [rate - 0.01, rate - 0.01, rate, rate, rate + seed])
+chapter.claim("rate", "It is 0.9", judgement, full, primary=True)"""
+
 
 @pytest.fixture
 def tiny_book(tmp_path, monkeypatch):
@@ -40,7 +45,7 @@ def tiny_book(tmp_path, monkeypatch):
     shutil.copy(REPOSITORY / "_config.yml", tmp_path)
     texts = {
         "_toc.yml": "format: jb-book\nroot: book/index\nparts: [{chapters: [{file: notebooks/tiny}]}]",
-        "book/index.md": "# Front\n\n<!-- generated: scoreboard -->\n",
+        "book/index.md": "# Front\n\n<!-- generated: findings -->\n",
         "book/references.bib": "",
         "book/profiles/quick.yml": "{}",
         "book/profiles/paper.yml": "tiny: {rate: 0.9}",
@@ -48,12 +53,12 @@ def tiny_book(tmp_path, monkeypatch):
     for name, text in texts.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
-    claim = 'chapter.claim("rate", "It is 0.9", judge.value(0.9, [rate - 0.01, rate, rate + seed]), "same data")'
     cells = [
         new_markdown_cell("# Tiny\n\n$x^2$"),
+        new_markdown_cell("It *is*.", metadata={"tags": ["answer"]}),
         new_code_cell(PARAMETERS, metadata={"tags": ["parameters"]}),
         new_code_cell(WORK),
-        new_code_cell(claim, metadata={"tags": ["paper-data"]}),
+        new_code_cell(CLAIM, metadata={"tags": ["paper-data"]}),
         new_code_cell('assert not fail, "as asked"'),
         new_code_cell('chapter.finish("three runs.")'),
     ]

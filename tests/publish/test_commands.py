@@ -40,7 +40,7 @@ def test_run_writes_its_results_and_harms_nothing_else(command):
 
     before = contents("out")
     message = command("run", "tiny", "-p", "fail=true", "--out", "out", fails=True)
-    assert "tiny, cell 5 failed with AssertionError: as asked" in message
+    assert "tiny, cell 6 failed with AssertionError: as asked" in message
     assert contents("out") == before
 
     command("run", "tiny", "-p", "seed=1", "--out", "out")
@@ -110,7 +110,7 @@ def test_cells_about_the_papers_data_are_left_out_on_a_readers_file(command):
     plain = ["notebooks/tiny.ipynb", "plain.ipynb", "-p", "data", "mine.csv"]
     subprocess.run([sys.executable, "-m", "papermill", *plain], check=True, capture_output=True)
     files = carried(nbformat.read("plain.ipynb", 4))
-    assert files["claims.csv"].count(b"\n") == 1
+    assert b'your data, another reading",not testable' in files["claims.csv"]
     assert files["table-1.csv"] == Path("out/table-1.csv").read_bytes()
 
 
@@ -119,11 +119,12 @@ def test_build_reuse_warnings_and_verify(command):
     assert "tiny.html#claim-rate" in Path("_build/html/book/index.html").read_text("utf-8")
     assert "colab" not in Path("_build/html/notebooks/tiny.html").read_text("utf-8")
     assert "1 of 1 claims agree" in command("verify", "--record")
+    command("build", "--profile", "paper")  # pages may cite the record, so it runs again
 
     before = contents("_build/html")
     Path("book/index.md").write_text("# Front\n\n[broken](nowhere.md)\n")
     assert "nowhere" in command("build", "--profile", "paper", fails=True)
-    assert contents("_build/html") == before and executions() == 1
+    assert contents("_build/html") == before and executions() == 2
 
     claims = Path("_build/results/tiny/claims.csv")
     original = claims.read_bytes()
@@ -132,14 +133,15 @@ def test_build_reuse_warnings_and_verify(command):
         assert ("tiny.rate" in command("verify", fails=fails)) == fails
     claims.write_bytes(original)
 
-    Path("book/index.md").write_text("# Front\n\n<!-- generated: scoreboard -->\n")
+    Path("book/index.md").write_text("# Front\n\n<!-- generated: findings -->\n")
     config = Path("_config.yml").read_text("utf-8")
     Path("_config.yml").write_text(
         config.replace('  url: ""', "  url: https://github.com/a/b"), "utf-8"
     )
     command("build")
-    assert executions() == 2
-    assert "Recorded full run" in Path("_build/html/book/index.html").read_text("utf-8")
+    assert executions() == 3
+    front = Path("_build/html/book/index.html").read_text("utf-8")
+    assert "It <em>is</em>." in front and "Recorded:" in front and "not reproduced" not in front
     page = Path("_build/html/notebooks/tiny.html").read_text("utf-8")
     assert page.count(".co2-scroll {") == 0
     assert "github/a/b/blob/main/notebooks/tiny.ipynb" in page and "mybinder.org" in page

@@ -1,5 +1,6 @@
 """Commands in awkward surroundings, and how they end."""
 
+import functools
 import json
 import os
 import signal
@@ -52,7 +53,10 @@ def test_an_ending_leaves_no_worker_and_no_traceback(how):
     replace_work(ENDLESS)
     commands = {"run": [*CO2LIB, "run", "tiny"], "build": [*CO2LIB, "build"]}
     command = commands.get(how.split(",")[0], [sys.executable, "-c", ENDLESS])
-    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as job:
+    # A shell's background job ignores Ctrl-C, and its children would inherit that.
+    as_typed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    how_started = {"start_new_session": True, "preexec_fn": as_typed}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, **how_started) as job:
         try:
             wait_until(lambda: len(list(Path().glob("worker-*"))) == 2)
             family = psutil.Process(job.pid).children(recursive=True)

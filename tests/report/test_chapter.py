@@ -57,6 +57,6 @@ def test_parameters_are_whatever_the_cells_that_ran_say(kernel, tmp_path):
 
 def test_setting_up_again_keeps_the_claims(kernel, tmp_path):
     start(kernel, tmp_path)
-    kernel("chapter.verdicts()\nchapter.claim('a', 'It holds', judge.finding(True, 'Plainly.'))")
+    kernel("chapter.verdicts()\nchapter.question('a', 'It holds', judge.fact(True, 'Plainly.'))")
     kernel(SET_UP)
     assert "#claim-a" in kernel("chapter.finish('A test.')").html
