@@ -48,8 +48,9 @@ def finished(notebook: NotebookNode) -> NotebookNode:
 
 
 def presented(notebook: NotebookNode) -> NotebookNode:
-    """A copy in which each stretch about the paper's own data gives way to one note, if skipped."""
+    """A copy that opens with its verdicts, and has one note for each stretch that was skipped."""
     notebook, noted = copy.deepcopy(notebook), False
+    _lift_summary(notebook.cells)
     for cell in notebook.cells if _subject(notebook) else ():
         marks = [each.get("skipped") for each in our_metadata([cell])]
         tags = cell.metadata.setdefault("tags", [])
@@ -61,6 +62,16 @@ def presented(notebook: NotebookNode) -> NotebookNode:
         else:
             noted = False
     return notebook
+
+
+def _lift_summary(cells: list[NotebookNode]) -> None:
+    """Only the output moves above the code that sets up, so a download still runs in order."""
+    for first in [cell for cell in cells if "parameters" in _tags(cell)][:1]:
+        for cell in cells:
+            for output, ours in list(zip(cell.get("outputs", ()), our_metadata([cell]))):
+                if ours.get("summary"):
+                    cell.outputs.remove(output)
+                    first.outputs.append(output)
 
 
 def _with_values(cell: str, values: Mapping[str, Any]) -> str:

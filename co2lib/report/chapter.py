@@ -25,9 +25,10 @@ from co2lib.report.judge import Judgement
 from co2lib.report.ledger import JudgedUnder, Ledger
 from co2lib.report.live import LiveNotebook
 from co2lib.report.protocol import YOUR_DATA, Protocol
+from co2lib.report.readings import reading_of
 from co2lib.report.recorded import recorded_claims, recorded_rows
 from co2lib.report.tables import Format, beside, to_csv, to_html
-from co2lib.report.text import filename
+from co2lib.report.text import filename, list_in_words
 
 
 @dataclass
@@ -232,8 +233,9 @@ class Chapter(ChapterData):
             exhibits.note("No readings are recorded. Set all_readings to compute them.")
             return
         caption = (
-            "The claims under each reading, with the main one shaded. A line is an interval"
-            f", and the dashes mark the paper's number or a tie. {source}"
+            f"The claims under each reading of {list_in_words(reading_of(rows[0]))}, with the main "
+            "one shaded. A line is an interval, and the dashes mark the paper's number or a tie. "
+            + source
         )
         self.figure(readings_view.chart(rows, titles), "all readings", caption)
         exhibits.show(readings_view.picker(rows, titles, source))
@@ -248,7 +250,7 @@ class Chapter(ChapterData):
         """The last call: fill in the verdicts, and say what the page ran on. `budget` is prose."""
         self._check_current()
         if slot := self._page.slots.get("verdicts"):
-            exhibits.show(self._page.ledger.summary(), slot=slot)
+            exhibits.show(self._page.ledger.summary(), slot=slot, summary=True)
         record = self.parameters | {"versions": versions(), "data_checksums": self._checksums}
         files = self._page.files | {
             "claims.csv": to_csv(self._page.ledger.table()),
