@@ -32,8 +32,7 @@ class Statement:
         if self.protocol.basis not in BASES:
             raise unknown("basis", self.protocol.basis, BASES)
         basis = ", ".join([self.protocol.basis, *self.protocol.departures(parameters)])
-        if not self.ours:
-            judgement = self.protocol.limited(judgement, parameters)
+        judgement = self.protocol.limited(judgement, parameters, self.ours)
         words = ON_OUR_QUESTION if self.ours else ON_A_PAPER
         row = {"id": self.key, "claim": self.text, "basis": basis, "primary": self.primary}
         row |= vars(judgement) | {"verdict": words.get(judgement.outcome, judgement.outcome)}

@@ -20,7 +20,7 @@ class Protocol:
 
     Args:
         budget: The full protocol's values. With a smaller number, or another value such as a
-            generated instance, a paper's claim is never *not reproduced*.
+            generated instance, nothing is refuted.
         stated: What the paper states. With another value, its claims are not testable.
         forks: The plausible values of what the paper leaves open, with our main reading first.
         settled: Those forks at which the paper's own printed numbers single out the main reading.
@@ -50,18 +50,22 @@ class Protocol:
             return [*found, OTHER_READING]
         return [*found, MAIN_READING] if self.forks.keys() - set(self.settled) else found
 
-    def limited(self, judgement: Judgement, parameters: Mapping[str, Any]) -> Judgement:
-        """What is left of a judgement on a paper's claim, given the run's parameters and data."""
-        if judgement.outcome == UNTESTABLE:
+    def limited(self, judgement: Judgement, parameters: Mapping[str, Any], ours: bool) -> Judgement:
+        """What is left of a judgement, given the run's parameters and data.
+
+        A question of `ours` can be asked of any data or method, and then has no full protocol.
+        """
+        changes, own_data = self._unlike_the_paper(parameters), self.basis == YOUR_DATA
+        if judgement.outcome == UNTESTABLE or ours and (changes or own_data):
             return judgement
-        if changes := self._unlike_the_paper(parameters):
+        if changes:
             outcome, why = UNTESTABLE, f"This run has {list_in_words(changes)}."
-        elif self.basis == YOUR_DATA:
+        elif own_data:
             outcome, why = UNTESTABLE, "These are not the paper's data."
         elif judgement.needs_papers_data and self.basis != SAME_DATA:
             outcome, why = UNTESTABLE, "Only the paper's own data can test its number."
         elif judgement.outcome == CONTRADICTED and self._is_cut(parameters):
-            outcome, why = INCONCLUSIVE, "A cut budget cannot refute a paper."
+            outcome, why = INCONCLUSIVE, "A cut budget refutes nothing."
         else:
             return judgement
         return replace(judgement, outcome=outcome).noting(why)

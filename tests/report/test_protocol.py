@@ -30,6 +30,13 @@ def judged(judgement, basis="same data", ours=False, forks=None, **changes):
         (NO, {"basis": "stand-in"}, "not reproduced", "stand-in"),
         (judge.number(1, 1), {"basis": "similar data"}, "not testable", "similar data"),
         (NO, {"ours": True, "optimizer": "pso"}, "does not hold", "same data, other settings"),
+        (NO, {"ours": True, "runs": 3}, "inconclusive", "same data, cut budget"),
+        (
+            NO,
+            {"ours": True, "runs": 3, "basis": "your data"},
+            "does not hold",
+            "your data, cut budget",
+        ),
         (NO, {"forks": FORKS, "width": 5}, "not reproduced", "same data, another reading"),
     ],
 )
