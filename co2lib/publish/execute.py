@@ -68,7 +68,10 @@ def execute_each(runs: Mapping[str, Run], lanes: int) -> Generator[Outcome, None
     Threads wait for the kernels, so that the main one is free to end them on Ctrl-C.
     """
     lanes = max(1, min(lanes, len(runs), joblib.cpu_count()))
-    kernels = Kernels({"LOKY_MAX_CPU_COUNT": str(joblib.cpu_count() // lanes)})
+    limits = {"LOKY_MAX_CPU_COUNT": str(joblib.cpu_count() // lanes)}
+    if lanes > 1:  # threads that spin while another kernel has their core slow both sixfold
+        limits |= dict.fromkeys(["OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"], "1")
+    kernels = Kernels(limits)
 
     def timed(label: str) -> Outcome:
         started = time.monotonic()
