@@ -96,7 +96,9 @@ def best_on_each(comparison: Comparison, who: str, solved: Any = SOLVED) -> Judg
     if contests:
         outcomes.update(_outcomes(pd.concat(contests)).groupby(level=0).agg(_against_all))
     won, runs = int((outcomes == SUPPORTED).sum()), comparison.runs["run"].nunique()
-    evidence = f"By the mean of {runs} runs it is best on {won} of {len(outcomes)} functions"
+    evidence = (
+        f"By the mean of {runs} runs it is clearly best on {won} of {len(outcomes)} functions"
+    )
     if shared := len(outcomes) - len(contests):
         evidence += f" ({shared} by reaching the optimum)"
     for outcome, phrase in {CONTRADICTED: "behind or level", INCONCLUSIVE: "undecided"}.items():
