@@ -67,7 +67,7 @@ def difference(
     new: Mapping[str, Output],
     agree: Callable[[Claim, Claim], bool] | None = None,
 ) -> Difference:
-    """`agree` says whether a claim's numbers are close enough; by default they must be equal."""
+    """`agree` says whether two versions of a claim are close enough; by default they must be equal."""
     if len(old) == len(new) == 1:
         new = dict(zip(old, new.values()))  # a copy of a chapter may have another name
     elif 1 in (len(old), len(new)) and (shared := old.keys() & new.keys()):
@@ -124,7 +124,9 @@ def _claims(
         if key in old and key in new:
             a, b = old[key], new[key]
             unnumbered = pd.isna(a["ours"]) or pd.isna(b["ours"])
-            if key == _TIMING_CLAIM or a["verdict"] == b["verdict"] and (unnumbered or agree(a, b)):
+            if key == _TIMING_CLAIM or (
+                a["verdict"] == b["verdict"] if unnumbered else agree(a, b)
+            ):
                 return ""
         return " -> ".join(
             _described(each[key]) if key in each else "absent" for each in (old, new)
@@ -134,7 +136,8 @@ def _claims(
 
 
 def _equal(old: Claim, new: Claim) -> bool:
-    return math.isclose(old["ours"], new["ours"], rel_tol=1e-6)  # a record keeps seven digits
+    close = math.isclose(old["ours"], new["ours"], rel_tol=1e-6)  # a record keeps seven digits
+    return close and old["verdict"] == new["verdict"]
 
 
 def _tables(old: Output, new: Output) -> dict[str, str]:

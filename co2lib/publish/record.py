@@ -16,6 +16,7 @@ from co2lib.publish import sources
 from co2lib.publish.diff import Difference, Output, difference, read_outputs
 from co2lib.publish.output import write_together
 from co2lib.report.claims import Claim
+from co2lib.report.judge import INCONCLUSIVE, UNTESTABLE
 from co2lib.report.recorded import record_path
 
 
@@ -53,7 +54,11 @@ def verify(out: Path) -> Difference:
 
 
 def _within_reach(old: Claim, new: Claim) -> bool:
-    """Whether a number is no further off than another processor's searches take it."""
+    """Whether a claim is no further off than another processor's searches take it."""
+    verdicts = {old["verdict"], new["verdict"]}
+    # An interval near its threshold can fall on either side, but a verdict may not turn round.
+    if len(verdicts) > 1 and (INCONCLUSIVE not in verdicts or UNTESTABLE in verdicts):
+        return False
     if old["low"] < old["high"]:  # a few seeds' range is narrower than what all seeds can give
         margin = max(old["high"] - old["low"], 0.01 * abs(old["ours"]))
         return old["low"] - margin <= new["ours"] <= old["high"] + margin

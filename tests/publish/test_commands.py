@@ -187,6 +187,8 @@ def test_verify_allows_for_another_processor(command, recorded, built, agrees):
     command("verify", "--record")
     build("holds", built, built, built)
     assert ("tiny.a" not in command("verify", fails=not agrees)) == agrees
+    build("inconclusive", built, built, built)
+    assert ("tiny.a" not in command("verify", fails=not agrees)) == agrees
     build("does not hold", *recorded)
     assert "tiny.a" in command("verify", fails=True)
 
