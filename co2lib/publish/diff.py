@@ -67,7 +67,7 @@ def difference(
     new: Mapping[str, Output],
     agree: Callable[[Claim, Claim], bool] | None = None,
 ) -> Difference:
-    """`agree` says whether two versions of a claim are close enough; by default they must be equal."""
+    """`agree` says whether two versions of a claim are close enough, if they need not be equal."""
     if len(old) == len(new) == 1:
         new = dict(zip(old, new.values()))  # a copy of a chapter may have another name
     elif 1 in (len(old), len(new)) and (shared := old.keys() & new.keys()):
