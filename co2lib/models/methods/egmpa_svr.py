@@ -59,5 +59,5 @@ def egmpa_svr(**settings: Any) -> TransformedTargetRegressor:
         >>> egmpa_svr(iterations=2).fit(X, 100 * X[:, 0]).score(X, 100 * X[:, 0]) > 0.5
         True
     """
-    safe = {"cv": LastRows(), "epsilon": 0.01, "coef0": 0.0, "shared_gamma": True}
+    safe: dict[str, Any] = {"cv": LastRows(), "epsilon": 0.01, "coef0": 0.0, "shared_gamma": True}
     return on_unit_scale(kernel_search(**safe | settings))
