@@ -30,8 +30,6 @@ from co2lib.report.recorded import recorded_claims, recorded_rows
 from co2lib.report.tables import Format, beside, to_csv, to_html
 from co2lib.report.text import filename, list_in_words
 
-_MOST_PANELS = 4  # in the chart of readings
-
 
 @dataclass
 class _Page:
@@ -231,7 +229,7 @@ class Chapter(ChapterData):
             rows, source = [*recorded_rows("readings", self.name)], "Recorded at the full protocol."
         shown = {row["id"] for row in rows}
         primary_first = sorted(ledger.statements.values(), key=lambda each: not each.primary)
-        titles = dict([(s.key, s.text) for s in primary_first if s.key in shown][:_MOST_PANELS])
+        titles = {each.key: each.text for each in primary_first if each.key in shown}
         if not titles:
             exhibits.note("No readings are recorded. Set all_readings to compute them.")
             return

@@ -18,6 +18,7 @@ _LOOKS = {
     CONTRADICTED: ("X", plots.ACCENT),
     INCONCLUSIVE: ("D", plots.GREY),
 }
+_MOST_PANELS = 4
 _AXES = {"ratio": ("Error ratio", 1), "share": ("Share of reruns", 0.5)}
 
 # The handler is an attribute, so that it works in any number of copies on one page.
@@ -37,6 +38,7 @@ def verdict_look(verdict: str) -> tuple[str, str]:
 def chart(rows: Sequence[Claim], titles: Mapping[str, str]) -> Any:
     """A line per reading and a panel per claim, with the effect, its interval and the verdict."""
     readings = list(dict.fromkeys(map(_values, rows)))
+    titles = dict(list(titles.items())[:_MOST_PANELS])
     height = 1.9 + 0.19 * len(readings)
     figure, _ = plots.figure(len(titles), len(titles), height=height, sharey=True)
     for axes, (key, title) in zip(figure.axes, titles.items()):
